@@ -1,0 +1,156 @@
+package material
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/satchel/satchel/formats"
+)
+
+// slots gives the slot for each statement that names a texture.
+var slots = map[string]string{
+	"map_kd": "diffuse", "map_ka": "ambient", "map_ks": "specular", "map_ke": "emissive",
+	"map_ns": "shininess", "map_d": "alpha", "map_opacity": "alpha", "map_tr": "transparency",
+	"norm": "normal", "map_norm": "normal", "map_normal": "normal", "map_kn": "normal",
+	"bump": "bump", "map_bump": "bump", "disp": "displacement", "map_disp": "displacement",
+	"decal": "decal", "map_decal": "decal", "refl": "reflection", "map_refl": "reflection",
+	"map_pr": "roughness", "map_pm": "metallic", "map_ps": "sheen", "map_ao": "occlusion",
+}
+
+// uniforms gives the name and size of each statement's numbers.
+var uniforms = map[string]struct {
+	name string
+	size int
+}{
+	"kd": {"Diffuse", 3}, "ka": {"Ambient", 3}, "ks": {"Specular", 3}, "ke": {"Emissive", 3},
+	"tf": {"Transmission", 3}, "kt": {"Transmission", 3}, "ns": {"Shininess", 1}, "ni": {"Refraction", 1},
+	"d": {"Opacity", 1}, "tr": {"Transparency", 1}, "illum": {"Illumination", 1}, "sharpness": {"Sharpness", 1},
+	"pr": {"Roughness", 1}, "pm": {"Metallic", 1}, "ps": {"Sheen", 1}, "pc": {"Clearcoat", 1},
+	"pcr": {"ClearcoatRoughness", 1}, "aniso": {"Anisotropy", 1}, "anisor": {"AnisotropyRotation", 1},
+}
+
+// ParseMTL reads a Wavefront material library, in the file's order.
+// Statements that it does not know are passed over.
+func ParseMTL(data []byte) ([]*Material, error) {
+	var library []*Material
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(formats.Text(data)))
+	if strings.Contains(strings.TrimRight(text, "\x00"), "\x00") {
+		return nil, errors.New("the material library is not UTF-8 text; save the file as UTF-8")
+	}
+	number := 0
+	var continued strings.Builder
+	for line := range strings.SplitSeq(strings.TrimRight(text, "\x00\x1a")+"\n", "\n") {
+		number++
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") {
+			continue
+		}
+		if start, ok := strings.CutSuffix(line, `\`); ok {
+			continued.WriteString(strings.TrimSpace(start) + " ")
+			continue
+		}
+		keyword, rest := cutWord(continued.String() + line)
+		continued.Reset()
+		if strings.EqualFold(keyword, "newmtl") {
+			library = append(library, New(rest))
+		} else if len(library) > 0 {
+			if err := library[len(library)-1].apply(strings.ToLower(keyword), withoutComment(rest)); err != nil {
+				return nil, fmt.Errorf("line %d: %s: %w", number, keyword, err)
+			}
+		}
+	}
+	for _, m := range library {
+		m.settle()
+	}
+	return library, nil
+}
+
+func (m *Material) apply(keyword, rest string) error {
+	slot, isMap := slots[keyword]
+	if !isMap && strings.HasPrefix(keyword, "map_") && keyword != "map_aat" {
+		slot, isMap = keyword[len("map_"):], true
+	}
+	if isMap {
+		texture, face, err := parseMap(rest)
+		if strings.HasPrefix(face, "cube_") {
+			slot += face[len("cube"):]
+		}
+		if texture.File != "" {
+			m.Maps[slot] = texture
+		}
+		return err
+	}
+	uniform, ok := uniforms[keyword]
+	words := strings.Fields(rest)
+	if !ok || len(words) == 0 || words[0] == "spectral" {
+		return nil
+	}
+	isXYZ := words[0] == "xyz"
+	if isXYZ || words[0] == "-halo" {
+		words = words[1:]
+	}
+	if len(words) == 0 || len(words) == 2 && uniform.size == 3 {
+		return fmt.Errorf("has %d numbers, want %d", len(words), uniform.size)
+	}
+	values := make([]float64, uniform.size)
+	for i := range values {
+		word := words[min(i, len(words)-1)] // a lone number stands for all three
+		if values[i], ok = parseNumber(word); !ok {
+			return fmt.Errorf("%q is not a number", word)
+		}
+	}
+	if isXYZ && uniform.size == 3 {
+		x, y, z := values[0], values[1], values[2] // to the sRGB primaries
+		values = []float64{3.2406*x - 1.5372*y - 0.4986*z, -0.9689*x + 1.8758*y + 0.0415*z, 0.0557*x - 0.2040*y + 1.0570*z}
+	}
+	m.Uniforms[uniform.name] = values
+	return nil
+}
+
+// settle works out what depends on several statements.
+func (m *Material) settle() {
+	for i, v := range m.Uniforms["Diffuse"] {
+		m.Color[i] = float32(v)
+	}
+	if d, ok := m.Uniforms["Opacity"]; ok {
+		m.Color[3] = float32(d[0])
+	} else if tr, ok := m.Uniforms["Transparency"]; ok {
+		m.Color[3] = float32(1 - tr[0])
+	}
+	// Exporters write normal maps as bump maps, for want of a standard statement.
+	if bump, ok := m.Maps["bump"]; ok && m.Maps["normal"].File == "" {
+		m.Maps["normal"] = bump
+		delete(m.Maps, "bump")
+	}
+}
+
+// cutWord splits off the first word, and the space after it.
+func cutWord(s string) (word, rest string) {
+	if i := strings.IndexAny(s, " \t"); i >= 0 {
+		return s[:i], strings.TrimSpace(s[i:])
+	}
+	return s, ""
+}
+
+// withoutComment drops a trailing comment. 3ds Max names files "Map #1.png",
+// so after a name a comment starts only once there has been an extension.
+func withoutComment(s string) string {
+	_, numeric := parseNumber(s[:min(1, len(s))])
+	ended := numeric && !strings.ContainsAny(s, `/\`)
+	for i := range len(s) {
+		ended = ended || s[i] == '.' && i+1 < len(s) && s[i+1] >= 'A' && s[i+1] != '\\'
+		spaced := i == 0 || s[i-1] == ' ' || s[i-1] == '\t'
+		if s[i] == '#' && spaced && (ended || i+1 == len(s) || s[i+1] == ' ') {
+			return strings.TrimSpace(s[:i])
+		}
+	}
+	return s
+}
+
+// parseNumber also takes the decimal comma that exporters write in some locales.
+func parseNumber(word string) (float64, bool) {
+	v, err := strconv.ParseFloat(strings.Replace(word, ",", ".", 1), 64)
+	return v, err == nil && math.Abs(v) <= math.MaxFloat32
+}
