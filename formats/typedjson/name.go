@@ -8,8 +8,17 @@ import (
 )
 
 // TypeName returns the value of a JSON file's first field if that is a string
-// called "type", and otherwise "".
+// called "type", and otherwise "". The file may be packed.
 func TypeName(data []byte) string {
+	if IsPacked(data) {
+		root, _, _ := split(data) // a damaged file names nothing
+		field, rest := cut(root.body)
+		if first, _ := cut(rest); root.tag == tagObject && string(field.body) == "type" && first.tag == tagString {
+			name, _ := first.unquoted()
+			return string(name)
+		}
+		return ""
+	}
 	const head = 16 << 10 // room for a licence in a comment
 	text := formats.Text(data[:min(len(data), head)])
 	for _, token := range [...]string{"{", `"type"`, ":"} {

@@ -1,0 +1,114 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+var errNotNumber = errors.New("is not a number")
+
+// decimalMark returns the mark that a number has to be using for its
+// fraction, or 0 where it has no marks or, like 1,234, could mean either.
+func decimalMark(number string) byte {
+	last := strings.LastIndexAny(number, ".,")
+	if last < 0 || strings.Trim(number, "0123456789.,+-eE%") != "" {
+		return 0
+	}
+	mark, whole := number[last], strings.TrimLeft(number[:last], "+-")
+	switch {
+	case strings.IndexByte(whole, mark) >= 0:
+		if !grouped(number, mark) {
+			return 0 // a date, a version or a list
+		}
+		return otherMark(mark)
+	case grouped(number, mark):
+		return 0
+	}
+	return mark
+}
+
+func otherMark(mark byte) byte { return '.' + ',' - mark }
+
+// grouped reports whether mark splits a whole number into thousands.
+func grouped(number string, mark byte) bool {
+	groups := strings.Split(strings.TrimLeft(number, "+-"), string(mark))
+	for i, group := range groups {
+		if strings.Trim(group, "0123456789") != "" || len(group) != 3 && (i > 0 || group == "" || len(group) > 3) {
+			return false
+		}
+	}
+	return groups[0][0] != '0'
+}
+
+// usualMark returns the one decimal mark that the numeric columns show, or 0.
+func (d *decoder) usualMark() byte {
+	if !d.surveyed {
+		d.surveyed = true
+		var seen [256]bool
+		for _, r := range d.rows {
+			for i, cell := range r.cells {
+				if d.numeric == nil || i < len(d.numeric) && d.numeric[i] {
+					seen[decimalMark(strings.TrimSpace(cell))] = true
+				}
+			}
+		}
+		switch {
+		case seen[','] && !seen['.']:
+			d.mark = ','
+		case seen['.'] && !seen[',']:
+			d.mark = '.'
+		}
+	}
+	return d.mark
+}
+
+// plainNumber respells a cell as strconv reads numbers.
+func (d *decoder) plainNumber(cell string, wantsWhole bool) (string, error) {
+	points := 0
+	plain := !strings.ContainsFunc(cell, func(r rune) bool {
+		if r == '.' {
+			points++
+		}
+		return r != '-' && r != '.' && (r < '0' || r > '9')
+	})
+	if plain && (points == 0 || points == 1 && (len(cell) < 5 || cell[len(cell)-4] != '.')) {
+		return cell, nil
+	}
+	cell, percent := strings.CutSuffix(cell, "%")
+	spaced := strings.Map(func(r rune) rune {
+		if strings.ContainsRune("\u00a0\u202f'’", r) {
+			return ' '
+		}
+		return r
+	}, strings.Replace(strings.TrimSpace(cell), "−", "-", 1))
+	number := strings.ReplaceAll(spaced, " ", "")
+	if strings.Trim(number, "0123456789.,+-eE") != "" {
+		return "", errNotNumber
+	}
+	mark := decimalMark(number)
+	if last := strings.LastIndexAny(number, ".,"); mark == 0 && last >= 0 {
+		if !grouped(number, number[last]) {
+			return "", errNotNumber
+		}
+		switch mark = d.usualMark(); {
+		case mark != 0:
+		case d.separator != ';' && (number[last] == '.' || wantsWhole):
+			mark = '.'
+		default:
+			return "", fmt.Errorf("may have a fraction or thousands; write %s0 or %s", number, number[:last]+number[last+1:])
+		}
+	}
+	mark = max(mark, ',') // which one makes no difference where there is none
+	whole, fraction, hasFraction := strings.Cut(strings.ReplaceAll(spaced, " ", string(otherMark(mark))), string(mark))
+	if strings.ContainsAny(whole, ".,") && !grouped(whole, otherMark(mark)) {
+		return "", errNotNumber
+	}
+	if number = strings.ReplaceAll(whole, string(otherMark(mark)), ""); hasFraction {
+		number += "." + fraction
+	}
+	if percent {
+		number += "e-2"
+	}
+	return number, nil
+}
