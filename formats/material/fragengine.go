@@ -27,7 +27,9 @@ type fragEngineJSON struct {
 		ResourceKind                       *int
 		IsBoundBySystem                    bool
 	}
-	ConstantBuffers []struct{ Constants []struct{ Name, Value string } }
+	ConstantBuffers []struct {
+		Constants []struct{ Name, Value string }
+	}
 }
 
 // FragEngine's kinds of resource.

@@ -83,6 +83,7 @@ func (m *Material) apply(keyword, rest string) error {
 		return err
 	}
 	uniform, ok := uniforms[keyword]
+	rest, _, _ = strings.Cut(rest, "#")
 	words := strings.Fields(rest)
 	if !ok || len(words) == 0 || words[0] == "spectral" {
 		return nil
@@ -134,11 +135,10 @@ func cutWord(s string) (word, rest string) {
 	return s, ""
 }
 
-// withoutComment drops a trailing comment. 3ds Max names files "Map #1.png",
-// so after a name a comment starts only once there has been an extension.
+// withoutComment drops a trailing comment. 3ds Max names files "Map #1.png", so
+// a "#" with no space after it starts one only once there has been an extension.
 func withoutComment(s string) string {
-	_, numeric := parseNumber(s[:min(1, len(s))])
-	ended := numeric && !strings.ContainsAny(s, `/\`)
+	ended := false
 	for i := range len(s) {
 		ended = ended || s[i] == '.' && i+1 < len(s) && s[i+1] >= 'A' && s[i+1] != '\\'
 		spaced := i == 0 || s[i-1] == ' ' || s[i-1] == '\t'
