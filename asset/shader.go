@@ -11,6 +11,7 @@ import (
 
 	"github.com/satchel/satchel/formats"
 	"github.com/satchel/satchel/formats/kage"
+	"github.com/satchel/satchel/formats/material"
 )
 
 // Shader is a shader's source, compiled if it is Kage.
@@ -24,6 +25,8 @@ type Shader struct {
 	Uniforms []kage.Uniform
 	// Stages holds the modules of a shader that is made of several, by stage.
 	Stages map[string]*Shader
+	// States are the render states that go with Stages.
+	States *material.States
 }
 
 // compiledBytes is about how much memory a Kage program takes for each byte of its source.
@@ -40,6 +43,9 @@ func init() {
 }
 
 func decodeShader(data []byte, c *Context) (*Shader, error) {
+	if material.IsPipeline(data) {
+		return decodePipeline(data, c)
+	}
 	if ext := c.Entry.Ext(); ext != ".kage" && ext != ".go" && !kage.IsSource(data) {
 		return &Shader{Source: data}, nil
 	}

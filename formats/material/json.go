@@ -11,8 +11,8 @@ import (
 	"github.com/satchel/satchel/formats"
 )
 
-// maxImages is how many images a Kage shader can read.
-const maxImages = 4
+// MaxImages is how many images a Kage shader can read.
+const MaxImages = 4
 
 // nativeJSON is Satchel's own form.
 type nativeJSON struct {
@@ -54,8 +54,8 @@ func parseNative(data []byte) (*Material, error) {
 			m.Color[i] = float32(v)
 		}
 	}
-	if len(m.Images) > maxImages {
-		return nil, fmt.Errorf(`"images" has %d slots, and a shader reads at most %d`, len(m.Images), maxImages)
+	if len(m.Images) > MaxImages {
+		return nil, fmt.Errorf(`"images" has %d slots, and a shader reads at most %d`, len(m.Images), MaxImages)
 	}
 	for _, slot := range m.Images {
 		if _, ok := m.Maps[slot]; !ok && slot != "" {
