@@ -30,6 +30,16 @@ type Image struct {
 	// one before, rounding down to no less than 1. Bounds start at (0, 0), and
 	// rows have no gaps between them.
 	Layers [][]*image.NRGBA
+	// Padding is what the padPowerOf2 flag added to the width and height of
+	// the largest level. A sprite grid leaves it out.
+	Padding image.Point
+
+	borrowed []*[]byte // from the pools, until Release
 }
 
 func flat(picture *image.NRGBA) *Image { return &Image{Layers: [][]*image.NRGBA{{picture}}} }
+
+func (img *Image) size() image.Point { return img.Layers[0][0].Rect.Size() }
+
+// row returns the pixels of one row of a picture.
+func row(p *image.NRGBA, y int) []byte { return p.Pix[y*p.Stride:][:4*p.Rect.Dx()] }

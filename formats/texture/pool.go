@@ -1,0 +1,46 @@
+package texture
+
+import (
+	"image"
+	"math/bits"
+	"sync"
+)
+
+// pools[n] holds buffers of 1<<n bytes. Larger ones are too rare to keep.
+var pools [25]sync.Pool
+
+// borrow returns n bytes, not cleared, that are img's until it is released.
+func (img *Image) borrow(n int) []byte {
+	class := bits.Len(uint(max(n, 256) - 1))
+	if class >= len(pools) {
+		return make([]byte, n)
+	}
+	buffer, ok := pools[class].Get().(*[]byte)
+	if !ok {
+		buffer = new(make([]byte, 1<<class))
+	}
+	img.borrowed = append(img.borrowed, buffer)
+	return (*buffer)[:n:n]
+}
+
+// newPicture returns a picture in borrowed memory. The caller must set every pixel.
+func (img *Image) newPicture(width, height int) *image.NRGBA {
+	return &image.NRGBA{Pix: img.borrow(4 * width * height), Stride: 4 * width, Rect: image.Rect(0, 0, width, height)}
+}
+
+// newFlat returns a flat image and its one picture, whose every pixel the caller must set.
+func newFlat(width, height int) (*Image, *image.NRGBA) {
+	img := new(Image)
+	p := img.newPicture(width, height)
+	img.Layers = [][]*image.NRGBA{{p}}
+	return img, p
+}
+
+// Release lets later images reuse img's memory, which makes decoding them
+// faster. It is optional. None of img's pictures may be used afterwards.
+func (img *Image) Release() {
+	for _, buffer := range img.borrowed {
+		pools[bits.Len(uint(len(*buffer)-1))].Put(buffer)
+	}
+	img.Layers, img.borrowed = nil, nil
+}
