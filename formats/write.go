@@ -19,6 +19,9 @@ type WriteOptions struct {
 	Raw    bool   // keep every source byte: cook nothing
 	Lossy  bool   // drop, with a warning, what the format cannot hold, rather than refuse
 	Limits Limits
+	// Previous is the path of an earlier output, whose work a writer may reuse for items
+	// with the same content. It need not exist, and never changes the result.
+	Previous string
 
 	Warn     func(error)   // may be nil; may be called from any goroutine
 	Progress func(e Entry) // once for each item written; may be nil; from any goroutine
