@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -18,6 +19,9 @@ type Sheet struct {
 	Images []string // as the file spells them; "" where it names none
 	Frames []Frame  // in the file's order
 	Tags   []Tag
+
+	indexed       sync.Once
+	named, folded map[string]*Tag
 }
 
 // Frame is one picture of a sheet.
@@ -50,21 +54,15 @@ type Clip struct {
 
 // Clip returns the frames that a name means. In order of precedence that is a
 // tag, one frame, the numbered frames ("walk_01.png") with that stem, or a range
-// of indices ("4-7"). "" means all frames. An unknown name gives an error that wraps [fs.ErrNotExist].
+// of indices ("4-7"). Letter case matters only between names that differ in nothing else.
+// "" means all frames. An unknown name gives an error that wraps [fs.ErrNotExist].
 func (s *Sheet) Clip(name string) (Clip, error) {
 	if name == "" {
 		return s.play(Tag{To: len(s.Frames) - 1})
 	}
-	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
-		if i := slices.IndexFunc(s.Tags, func(t Tag) bool { return same(t.Name, name) }); i >= 0 {
-			return s.play(s.Tags[i])
-		}
-		if i := slices.IndexFunc(s.Frames, func(f Frame) bool { return same(f.Name, name) || same(stem(f.Name), name) }); i >= 0 {
-			return Clip{Cycle: []int{i}}, nil
-		}
-		if frames := s.numbered(name, same); frames != nil {
-			return Clip{Cycle: frames}, nil
-		}
+	s.indexed.Do(s.index)
+	if t := cmp.Or(s.named[name], s.folded[strings.ToLower(name)]); t != nil {
+		return s.play(*t)
 	}
 	first, last, isRange := strings.Cut(name, "-")
 	if !isRange {
@@ -76,6 +74,25 @@ func (s *Sheet) Clip(name string) (Clip, error) {
 		return Clip{}, fmt.Errorf("no tag or frame is named %q (tags: %q): %w", name, s.TagNames(), fs.ErrNotExist)
 	}
 	return s.play(Tag{Name: name, From: min(from, to), To: max(from, to), Reverse: from > to})
+}
+
+func (s *Sheet) index() {
+	s.named, s.folded = map[string]*Tag{}, map[string]*Tag{}
+	add := func(name string, t *Tag) {
+		lower := strings.ToLower(name)
+		s.named[name], s.folded[lower] = cmp.Or(s.named[name], t), cmp.Or(s.folded[lower], t)
+	}
+	for i, t := range s.Tags {
+		add(t.Name, &s.Tags[i])
+	}
+	for i, f := range s.Frames {
+		one := &Tag{From: i, To: i}
+		add(f.Name, one)
+		add(stem(f.Name), one)
+	}
+	for _, t := range s.numbered() {
+		add(t.Name, &t)
+	}
 }
 
 // TagNames lists the tags in the file's order.
@@ -113,19 +130,27 @@ func (s *Sheet) play(t Tag) (Clip, error) {
 	return Clip{cycle, steps}, nil
 }
 
-// numbered returns the frames called name and a number, by that number: packers sort "10" before "2".
-func (s *Sheet) numbered(name string, same func(a, b string) bool) []int {
-	var frames []int
-	numbers := map[int]int{}
+// numbered groups the frames whose names end in a number, by that number: packers sort "10" before "2".
+func (s *Sheet) numbered() []Tag {
+	var runs []Tag
+	runOf, numbers := map[string]int{}, make([]int, len(s.Frames))
 	for i, f := range s.Frames {
 		whole := stem(f.Name)
 		prefix := strings.TrimRight(whole, "0123456789")
-		if n, err := strconv.Atoi(whole[len(prefix):]); err == nil && same(strings.TrimRight(prefix, "_-/. "), name) {
-			frames, numbers[i] = append(frames, i), n
+		var err error
+		if numbers[i], err = strconv.Atoi(whole[len(prefix):]); err != nil {
+			continue
 		}
+		name := strings.TrimRight(prefix, "_-/. ")
+		if _, known := runOf[name]; !known {
+			runOf[name], runs = len(runs), append(runs, Tag{Name: name})
+		}
+		runs[runOf[name]].Frames = append(runs[runOf[name]].Frames, i)
 	}
-	slices.SortStableFunc(frames, func(a, b int) int { return cmp.Compare(numbers[a], numbers[b]) })
-	return frames
+	for _, run := range runs {
+		slices.SortStableFunc(run.Frames, func(a, b int) int { return cmp.Compare(numbers[a], numbers[b]) })
+	}
+	return runs
 }
 
 // stem drops a file extension, but not the number of "walk.001".
@@ -134,19 +159,4 @@ func stem(name string) string {
 		return strings.TrimSuffix(name, ext)
 	}
 	return name
-}
-
-// Grid returns the sheet of an image of the given size that is cut into equal
-// cells, row by row. Pixels that fill no whole cell are left out.
-func Grid(size, cell image.Point) *Sheet {
-	s := &Sheet{Images: []string{""}}
-	if cell.X <= 0 || cell.Y <= 0 {
-		return s
-	}
-	for y := 0; y <= size.Y-cell.Y; y += cell.Y {
-		for x := 0; x <= size.X-cell.X; x += cell.X {
-			s.Frames = append(s.Frames, Frame{Rect: image.Rect(x, y, x+cell.X, y+cell.Y), Size: cell})
-		}
-	}
-	return s
 }
