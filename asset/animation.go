@@ -23,6 +23,7 @@ type Animation struct {
 	Tags   []string      // of the whole sheet; each loads as "key#tag"
 
 	ends  []time.Duration // when each of Frames ends
+	sheet *sprite.Sheet   // set where Frames is the whole sheet
 	bones *boneClip
 }
 

@@ -1,0 +1,162 @@
+//go:build !satchel_lite
+
+package asset
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"path"
+	"strconv"
+	"strings"
+	"time"
+	"unsafe"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/satchel/satchel/formats"
+	"github.com/satchel/satchel/formats/sprite"
+)
+
+func init() {
+	// Streamed, so that a grid's pixels and a sheet's JSON are read once however many clips are cut from them.
+	Register(Decoder[Animation]{Type: formats.Animation, Input: Streamed, Decode: decodeSheet})
+	for _, of := range []formats.Type{formats.Texture, formats.Animation} {
+		Register(Decoder[Animation]{Type: of, Parts: true, Input: Streamed, Decode: decodeClip})
+	}
+}
+
+// decodeSheet loads all the frames of a JSON sheet or a sprite grid, as one animation.
+func decodeSheet(_ []byte, c *Context) (*Animation, error) {
+	read := readSheet
+	switch c.Entry.Type {
+	case formats.Texture:
+		read = readGrid
+	case formats.Model:
+		return nil, fmt.Errorf("name one of the model's animations, as in %q", c.Key+"#Walk")
+	}
+	sheet, pages, err := read(c)
+	if err != nil {
+		return nil, err
+	}
+	usual, err := frameTime(c.Entry.Flags)
+	if err != nil {
+		return nil, err
+	}
+	a := &Animation{Frames: make([]SpriteFrame, len(sheet.Frames)), Tags: sheet.TagNames(), sheet: sheet}
+	for i, f := range sheet.Frames {
+		page := pages[f.Page]
+		if !f.Rect.In(page.Image.Bounds()) {
+			return nil, fmt.Errorf("frame %d (%q) is at %v, outside the %v pixels of %q", i, f.Name, f.Rect, page.Image.Bounds().Size(), page.Key)
+		}
+		f.Duration = cmp.Or(f.Duration, usual)
+		a.Frames[i] = SpriteFrame{Frame: f, Image: page.Image.SubImage(f.Rect).(*ebiten.Image), GeoM: upright(f)}
+	}
+	const subImageBytes = 400
+	c.Charge(subImageBytes * int64(len(a.Frames)))
+	return a, a.schedule(c, 0)
+}
+
+func readSheet(c *Context) (*sprite.Sheet, []*Texture, error) {
+	file, err := c.Opener()()
+	if err != nil {
+		return nil, nil, err
+	}
+	defer file.Close()
+	data, err := formats.ReadAll(file, c.Entry.Size, nil, c.Limits)
+	if err != nil {
+		return nil, nil, err
+	}
+	sheet, err := sprite.Parse(data, c.Limits)
+	if err != nil {
+		return nil, nil, err
+	}
+	refs := make([]string, len(sheet.Images))
+	for i, name := range sheet.Images {
+		// Aseprite names no image when the data is exported by itself.
+		refs[i] = cmp.Or(name, strings.TrimSuffix(path.Base(c.Key), path.Ext(c.Key))+".png")
+	}
+	pages, errs := NeedAll[Texture](c, refs)
+	return sheet, pages, cmp.Or(errs...)
+}
+
+func readGrid(c *Context) (*sprite.Sheet, []*Texture, error) {
+	t, err := Need[Texture](c, "/"+c.Key)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := c.Limits.CheckNodes(t.Frames()); err != nil {
+		return nil, nil, err
+	}
+	sheet := &sprite.Sheet{Frames: make([]sprite.Frame, t.Frames())}
+	for i := range sheet.Frames {
+		cell := t.Frame(i).Bounds()
+		sheet.Frames[i] = sprite.Frame{Rect: cell, Size: cell.Size()}
+	}
+	return sheet, []*Texture{t}, nil
+}
+
+// frameTime returns how long a frame with no duration of its own shows.
+func frameTime(flags formats.Flags) (time.Duration, error) {
+	value, ok := flags.Value("fps")
+	if !ok {
+		return time.Second / 10, nil
+	}
+	fps, err := strconv.ParseFloat(value, 64)
+	if err != nil || !(fps >= 0.001 && fps <= 1e6) {
+		return 0, fmt.Errorf("the flag fps=%s needs frames a second, such as fps=12", value)
+	}
+	return time.Duration(float64(time.Second) / fps), nil
+}
+
+func upright(f sprite.Frame) (g ebiten.GeoM) {
+	if f.Rotated { // a quarter turn back, without the rounding of a sine
+		g.SetElement(0, 0, 0)
+		g.SetElement(0, 1, 1)
+		g.SetElement(1, 0, -1)
+		g.SetElement(1, 1, 0)
+		g.Translate(0, float64(f.Rect.Dx()))
+	}
+	g.Translate(float64(f.Offset.X)-f.Pivot[0], float64(f.Offset.Y)-f.Pivot[1])
+	return g
+}
+
+// decodeClip loads the frames that a key such as "hero.json#walk" names.
+func decodeClip(_ []byte, c *Context) (*Animation, error) {
+	whole, err := Need[Animation](c, "/"+c.Key)
+	if err != nil {
+		return nil, err
+	}
+	if whole.sheet == nil {
+		return nil, errors.New("the file is not a sprite sheet")
+	}
+	clip, err := whole.sheet.Clip(c.Part)
+	if err != nil {
+		return nil, err
+	}
+	a := &Animation{Name: c.Part, Frames: make([]SpriteFrame, len(clip.Cycle)), Tags: whole.Tags}
+	for i, frame := range clip.Cycle {
+		a.Frames[i] = whole.Frames[frame]
+	}
+	return a, a.schedule(c, clip.Steps)
+}
+
+// schedule works out when each frame shows, given how many do before a stops; 0 means that it loops.
+func (a *Animation) schedule(c *Context, steps int64) error {
+	a.ends = make([]time.Duration, len(a.Frames))
+	for i, f := range a.Frames {
+		if a.Duration += f.Duration; a.Duration < 0 {
+			return errors.New("the animation lasts for centuries")
+		}
+		a.ends[i] = a.Duration
+	}
+	c.Charge(int64(len(a.Frames)) * int64(unsafe.Sizeof(SpriteFrame{})))
+	cycles, rest := steps/int64(len(a.Frames)), steps%int64(len(a.Frames))
+	if a.Loops = steps == 0 || cycles >= math.MaxInt64/int64(a.Duration); !a.Loops {
+		if a.Duration *= time.Duration(cycles); rest > 0 {
+			a.Duration += a.ends[rest-1]
+		}
+	}
+	return nil
+}
