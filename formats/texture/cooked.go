@@ -123,7 +123,9 @@ func cutCookedHeader(data []byte) (h cookedHeader, rest []byte, err error) {
 }
 
 // level returns the size of a mip level.
-func (h *cookedHeader) level(n int) (width, height int) { return max(h.width>>n, 1), max(h.height>>n, 1) }
+func (h *cookedHeader) level(n int) (width, height int) {
+	return max(h.width>>n, 1), max(h.height>>n, 1)
+}
 
 func (h *cookedHeader) check(limits formats.Limits) error {
 	if err := limits.CheckImage(h.width, h.height); err != nil {

@@ -13,6 +13,9 @@ import (
 // Decode reads an image file, told by its content, and applies the import flags.
 // The result shares no memory with data.
 func Decode(data []byte, flags formats.Flags, limits formats.Limits) (*Image, error) {
+	if IsCooked(data) {
+		return decodeCooked(data, limits) // whose flags are applied already
+	}
 	return decodeSource(data, flags, limits)
 }
 

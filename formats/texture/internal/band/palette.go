@@ -69,7 +69,9 @@ func decodeIndexed(pix, band []byte) {
 	}
 }
 
-func colour(palette *[4 * 256]byte, index byte) uint32 { return le.Uint32(palette[4*uint(index):][:4:4]) }
+func colour(palette *[4 * 256]byte, index byte) uint32 {
+	return le.Uint32(palette[4*uint(index):][:4:4])
+}
 
 // lookUp is unrolled, since the loop would cost more than its work.
 func lookUp(pix, indices []byte, palette *[4 * 256]byte) {
