@@ -12,7 +12,7 @@ const (
 // Finish computes the normals and tangents that the mesh lacks, and applies
 // import flags. A zero normal counts as lacking.
 func (m *Mesh) Finish(flags formats.Flags) {
-	m.fillNormals()
+	m.FillNormals()
 	if flags.Has(FlipVertexOrder) {
 		m.ReverseWinding()
 	}

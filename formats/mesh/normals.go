@@ -8,8 +8,8 @@ import (
 // anyNormal is given to triangles without area.
 var anyNormal = vec{z: 1}
 
-// fillNormals gives each vertex that has no normal, or a zero one, the mean of its triangles'.
-func (m *Mesh) fillNormals() {
+// FillNormals gives each vertex that has no normal, or a zero one, the mean of its triangles'.
+func (m *Mesh) FillNormals() {
 	if len(m.Normals) == 0 {
 		m.Normals = make([][3]float32, len(m.Positions))
 	}

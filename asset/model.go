@@ -1,0 +1,100 @@
+//go:build !satchel_lite
+
+package asset
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/satchel/satchel/formats"
+	"github.com/satchel/satchel/formats/material"
+	"github.com/satchel/satchel/formats/mesh"
+	_ "github.com/satchel/satchel/formats/obj" // registers the format
+	_ "github.com/satchel/satchel/formats/stl" // likewise
+	"github.com/satchel/satchel/internal/parallel"
+)
+
+// Model is triangles and their materials, from an OBJ, STL, glTF or GLB file.
+type Model struct {
+	Parts []Part
+}
+
+// Part is the triangles of one object that share a material.
+type Part struct {
+	Name string
+	mesh.Mesh
+	Material *Material // never nil
+}
+
+// Bounds returns the corners of the box around the model, at rest.
+func (m *Model) Bounds() (lo, hi [3]float32) {
+	var corners mesh.Mesh
+	for i := range m.Parts {
+		if p := &m.Parts[i]; len(p.Positions) > 0 {
+			lo, hi = p.Bounds()
+			corners.Positions = append(corners.Positions, lo, hi)
+		}
+	}
+	return corners.Bounds()
+}
+
+func init() {
+	Register(Decoder[Model]{Type: formats.Model, Input: Borrowed, Decode: decodeModel})
+}
+
+func decodeModel(data []byte, c *Context) (*Model, error) {
+	source, err := mesh.Decode(&c.Entry, data, c.Limits)
+	if err != nil {
+		return nil, err
+	}
+	materials, complete, err := needMaterials(c, source.Libraries)
+	if err != nil {
+		return nil, err
+	}
+	m := &Model{Parts: make([]Part, len(source.Parts))}
+	for i, p := range source.Parts {
+		if materials[p.Material] == nil {
+			materials[p.Material] = plainMaterial(p.Material)
+			if complete && !slices.Contains(unnamedMaterials, strings.ToLower(p.Material)) {
+				c.Warn(fmt.Errorf("material %q is not in %s", p.Material, strings.Join(source.Libraries, " or ")))
+			}
+		}
+		m.Parts[i] = Part{Name: p.Name, Mesh: p.Mesh, Material: materials[p.Material]}
+		c.Charge(p.Size())
+	}
+	return m, nil
+}
+
+// unnamedMaterials is what exporters write for faces that have no material.
+var unnamedMaterials = []string{"", "none", "(null)", "default"}
+
+func plainMaterial(name string) *Material {
+	return &Material{
+		Name: name, Color: [4]float32{1, 1, 1, 1}, States: material.DefaultStates(),
+		Textures: map[string]*Texture{}, Uniforms: map[string]any{},
+	}
+}
+
+// needMaterials merges libraries, of which an earlier one wins, and reports
+// whether there are any and all were found.
+func needMaterials(c *Context, refs []string) (merged map[string]*Material, complete bool, err error) {
+	libraries := make([]map[string]*Material, len(refs))
+	err = parallel.For(len(refs), func(i int) (err error) {
+		if libraries[i], err = materialLibrary(c, refs[i]); errors.Is(err, fs.ErrNotExist) {
+			c.Warn(fmt.Errorf("material library: %w", err))
+			return nil
+		}
+		return err
+	})
+	merged, complete = map[string]*Material{}, len(refs) > 0
+	for _, library := range slices.Backward(libraries) {
+		complete = complete && library != nil
+		for name, m := range library {
+			merged[name] = m
+		}
+	}
+	return merged, complete, err
+}
