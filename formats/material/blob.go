@@ -17,8 +17,10 @@ const (
 
 // DecodePipeline reads a SHADER blob, and reports whether it is one.
 func DecodePipeline(blob []byte) (*Pipeline, bool) {
-	layout, rest, ok := sized.Cut(blob, 4)
-	if !ok || len(rest) != 16 || Comparison(le.Uint32(rest[12:])) > Untested {
+	statesAt := max(len(blob)-16, 0)
+	layout, ok := sized.Whole(blob[:statesAt], 4)
+	rest := blob[statesAt:]
+	if !ok || Comparison(le.Uint32(rest[12:])) > Untested {
 		return nil, false
 	}
 	p := &Pipeline{States: DefaultStates()}
@@ -49,8 +51,8 @@ func (p *Pipeline) Blob() []byte {
 // DecodeInstance reads a MATERIAL blob, and reports whether it is one.
 func DecodeInstance(blob []byte) (*Instance, bool) {
 	data, rest, ok := sized.Cut(blob, 4)
-	spans, rest, hasSpans := sized.Cut(rest, 16)
-	if !ok || !hasSpans || len(rest) > 0 {
+	spans, hasSpans := sized.Whole(rest, 16)
+	if !ok || !hasSpans {
 		return nil, false
 	}
 	m := &Instance{}

@@ -51,8 +51,17 @@ func isInstanceBlob(data []byte) bool {
 	return ok
 }
 
+// largestSniffed bounds the files that are parsed only to see whether they are materials.
+const largestSniffed = 64 << 10
+
 func isDatabaseJSON(data []byte, typeName string) bool {
-	return typedjson.TypeName(data) == typeName && bytes.Contains(formats.Text(data), []byte(`"val"`))
+	mentions := func(word string) bool { return bytes.Contains(formats.Text(data), []byte(`"`+word+`"`)) }
+	if first := typedjson.TypeName(data); first != "" {
+		return first == typeName && mentions("val") && !typedjson.IsPacked(data)
+	}
+	// The original wants "type" first, but other tools reorder members.
+	var file typed[json.RawMessage]
+	return len(data) <= largestSniffed && mentions(typeName) && formats.UnmarshalJSON(data, &file) == nil && file.Type == typeName && file.Val != nil
 }
 
 // IsPipeline reports whether data is a SHADER, as JSON or as a blob.
@@ -95,8 +104,7 @@ func looksLikeMaterial(data []byte) bool {
 	if isDatabaseJSON(data, "MATERIAL") {
 		return true
 	}
-	const largest = 64 << 10
-	if len(data) > largest {
+	if len(data) > largestSniffed {
 		return false
 	}
 	declared := typedjson.TypeName(data) == "material"
@@ -134,6 +142,8 @@ func Parse(data []byte, dependencies []string) ([]*Material, error) {
 	parse := parseNative
 	if slices.Contains(names, "key") {
 		parse = parseFragEngine
+	} else if slices.Contains(names, "val") {
+		return nil, errors.New(`a material with a "val" needs "type": "MATERIAL"`)
 	} else if name := stranger(names, nativeMembers); name != "" {
 		return nil, fmt.Errorf("a material has no field %q (it has %s)", name, strings.Join(nativeMembers[2:], ", "))
 	}

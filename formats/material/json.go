@@ -1,6 +1,7 @@
 package material
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -62,6 +63,7 @@ func parseNative(data []byte) (*Material, error) {
 			return nil, fmt.Errorf(`"images" names %q, which is not in "textures"`, slot)
 		}
 	}
+	file.Blend, file.Filter = strings.ToLower(strings.TrimSpace(file.Blend)), strings.ToLower(strings.TrimSpace(file.Filter))
 	if !slices.Contains([]string{"", "alpha", "add", "multiply", "copy"}, file.Blend) {
 		return nil, fmt.Errorf(`unknown "blend" %q (known: alpha, add, multiply, copy)`, file.Blend)
 	}
@@ -96,5 +98,6 @@ func flatten(to []float64, v any) (_ []float64, err error) {
 			return to, nil
 		}
 	}
-	return nil, fmt.Errorf(`%v is not a number, a boolean, "#rrggbb" or an array of those`, v)
+	spelled, _ := json.Marshal(v) // it came from JSON
+	return nil, fmt.Errorf(`%.40s is not a number, a boolean, "#rrggbb" or an array of those`, spelled)
 }

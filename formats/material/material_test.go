@@ -101,6 +101,7 @@ func TestBlobsHaveTheDatabasesLayout(t *testing.T) {
 		t.Fatal(err)
 	}
 	same(t, string(i.Blob()), blob)
+	same(t, parse(t, strings.Replace(blob, u64(32), u64(2), 1), "s.json", "t.png"), parse(t, blob, "s.json", "t.png")) // a size in elements
 	m := parse(t, blob, "s.json", "t.png")
 	same(t, []any{m.Shader, m.Maps["0"].File, m.Uniforms["1"]}, []any{"/s.json", "/t.png", []float64{1, 2}})
 }
@@ -115,6 +116,7 @@ func TestJSONIsToldByItsContent(t *testing.T) {
 		{frag, formats.Material, []string{"Brick", "DefaultSurface_VS", "Wall_PS"}},
 		{instance, formats.Material, []string{"a.json", "a.png"}},
 		{pipeline, formats.Shader, []string{"a.vert", "a.frag"}},
+		{`{"val":{"shader":"a.json"},"type":"MATERIAL"}`, formats.Material, []string{"a.json"}},
 		{`{"shader":"a","textures":{},"hp":3}`, formats.Data, nil},
 		{`{"type":"material","name":"iron","price":3}`, formats.Data, nil},
 	} {
@@ -129,6 +131,8 @@ func TestJSONIsToldByItsContent(t *testing.T) {
 func TestFaultsAreNamed(t *testing.T) {
 	for text, mention := range map[string]string{
 		"newmtl a\n\nKd 1 x 1":                           "line 3",
+		"# a\nKd 1 1 1":                                  "no newmtl",
+		`{"uniforms":{"A":"0.5"}}`:                       `"0.5"`,
 		"newmtl a\nKd 1 1":                               "want 3",
 		"newmtl a\nmap_Kd -s a.png":                      "-s",
 		`{"uniform":{}}`:                                 `"uniform"`,

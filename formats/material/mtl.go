@@ -40,7 +40,7 @@ func ParseMTL(data []byte) ([]*Material, error) {
 	if strings.Contains(strings.TrimRight(text, "\x00"), "\x00") {
 		return nil, errors.New("the material library is not UTF-8 text; save the file as UTF-8")
 	}
-	number := 0
+	number, stray := 0, ""
 	var continued strings.Builder
 	for line := range strings.SplitSeq(strings.TrimRight(text, "\x00\x1a")+"\n", "\n") {
 		number++
@@ -59,7 +59,12 @@ func ParseMTL(data []byte) ([]*Material, error) {
 			if err := library[len(library)-1].apply(strings.ToLower(keyword), withoutComment(rest)); err != nil {
 				return nil, fmt.Errorf("line %d: %s: %w", number, keyword, err)
 			}
+		} else if stray == "" {
+			stray = keyword
 		}
+	}
+	if len(library) == 0 && stray != "" {
+		return nil, fmt.Errorf("not a material: it starts with %.20q, and has no newmtl", stray)
 	}
 	for _, m := range library {
 		m.settle()

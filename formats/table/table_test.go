@@ -56,6 +56,7 @@ func TestEachShapeOfTarget(t *testing.T) {
 	expect(t, text, map[string][]string{"hi": {"Hello", "やあ"}, "bye": {" Bye"}})
 	expect(t, text, map[string]*struct{ JA string }{"hi": {"やあ"}, "bye": {}})
 	expect(t, "level,xp\n1,100\n2,250\n", map[int]uint{1: 100, 2: 250})
+	expect(t, "Experience,\n\nlevel,xp\n1,100\n", map[int]uint{1: 100})
 	expect(t, "1,2,\n-1,4,\n", [][]int8{{1, 2}, {-1, 4}})
 	expect(t, "1,5;2,5\n3,5;4\n", [][2]float32{{1.5, 2.5}, {3.5, 4}})
 	expect(t, "a\nb\n", []string{"a", "b"})
@@ -91,6 +92,7 @@ func TestAmbiguousAndWrongFilesNameTheCause(t *testing.T) {
 	refuse[[][]uint8](t, "1,256\n", "column 2", "uint8")
 	refuse[map[string]int](t, "k,v\na,1\na,2\n", "line 3", `"a"`)
 	refuse[[]struct{ Day time.Time }](t, "day\n01/02/2024\n", "year first")
+	refuse[[]map[string]string](t, "name\nAxe, big\nBow\n", "line 2", "quotes")
 	refuse[item](t, "name\na\n", "slice or a map")
 }
 

@@ -139,7 +139,7 @@ func (d *decoder) fillerFor(t reflect.Type) (filler, error) {
 		return d.mapFiller(t)
 	}
 	if d.keyed {
-		if err := d.takeHeader(0); err != nil {
+		if err := d.takeHeader(d.belowTitle()); err != nil {
 			return nil, err
 		}
 		first = 1
@@ -174,6 +174,21 @@ func (d *decoder) atMost(n int, cells []string) error {
 	return nil
 }
 
+// belowTitle returns the first row that goes past its first cell, if most rows
+// do: those above it are a title.
+func (d *decoder) belowTitle() int {
+	first, wide := 0, 0
+	for i, r := range slices.Backward(d.rows) {
+		if slices.ContainsFunc(r.cells[1:], isFilled) {
+			first, wide = i, wide+1
+		}
+	}
+	if 2*wide <= len(d.rows) {
+		return 0
+	}
+	return first
+}
+
 // takeHeader makes one row the header, and drops those above it.
 func (d *decoder) takeHeader(at int) error {
 	if len(d.rows) == 0 {
@@ -200,7 +215,7 @@ func (d *decoder) mapFiller(t reflect.Type) (filler, error) {
 	if t.Key().Kind() != reflect.String {
 		return nil, fmt.Errorf("a row cannot be a %v, since its keys are the header's strings", t)
 	}
-	if err := d.takeHeader(0); err != nil {
+	if err := d.takeHeader(d.belowTitle()); err != nil {
 		return nil, err
 	}
 	var (

@@ -20,3 +20,13 @@ func Cut(data []byte, elementSize uint64) (slice, rest []byte, ok bool) {
 func Append(to, slice []byte) []byte {
 	return append(binary.LittleEndian.AppendUint64(to, uint64(len(slice))), slice...)
 }
+
+// Whole returns the slice that is all of data. The database's documentation
+// leaves open what a size counts, so here it may count elements too.
+func Whole(data []byte, elementSize uint64) (slice []byte, ok bool) {
+	if len(data) < 8 || uint64(len(data)-8)%elementSize != 0 {
+		return nil, false
+	}
+	size, slice := binary.LittleEndian.Uint64(data), data[8:]
+	return slice, size == uint64(len(slice)) || size == uint64(len(slice))/elementSize
+}
