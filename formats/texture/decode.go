@@ -1,14 +1,13 @@
 package texture
 
 import (
-	"bytes"
-	"image"
-	"image/draw"
-	_ "image/jpeg"
-	_ "image/png"
+	"errors"
+	"fmt"
 
 	"github.com/satchel/satchel/formats"
 )
+
+var errShort = errors.New("the file ends early")
 
 // Decode reads an image file, told by its content, and applies the import flags.
 // The result shares no memory with data.
@@ -19,19 +18,20 @@ func Decode(data []byte, flags formats.Flags, limits formats.Limits) (*Image, er
 	return decodeSource(data, flags, limits)
 }
 
-func decodeSource(data []byte, _ formats.Flags, limits formats.Limits) (*Image, error) {
-	config, _, err := image.DecodeConfig(bytes.NewReader(data))
+func decodeSource(data []byte, flags formats.Flags, limits formats.Limits) (*Image, error) {
+	c := codecOf(data)
+	if c == nil {
+		return nil, errors.New("not an image in a known format (PNG, JPEG, GIF, BMP, WebP, QOI, TGA or DDS)")
+	}
+	if c.decode == nil {
+		return nil, fmt.Errorf("the %s format %w; export it as PNG", c.name, formats.ErrUnsupported)
+	}
+	img, err := c.decode(data, limits)
 	if err != nil {
+		return nil, fmt.Errorf("%s: %w", c.name, err)
+	}
+	if err := img.Apply(flags, limits); err != nil {
 		return nil, err
 	}
-	if err := limits.CheckImage(config.Width, config.Height); err != nil {
-		return nil, err
-	}
-	src, _, err := image.Decode(bytes.NewReader(data))
-	if err != nil {
-		return nil, err
-	}
-	dst := image.NewNRGBA(src.Bounds())
-	draw.Draw(dst, dst.Rect, src, image.Point{}, draw.Src)
-	return flat(dst), nil
+	return img, nil
 }

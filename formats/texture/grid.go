@@ -23,16 +23,22 @@ func GridOf(flags formats.Flags, size image.Point) (Grid, error) {
 	if !ok {
 		return Grid{}, nil
 	}
-	across, down, _ := strings.Cut(strings.ToLower(value), "x")
-	w, errW := strconv.Atoi(strings.TrimSpace(across))
-	h, errH := strconv.Atoi(strings.TrimSpace(down))
-	if errW != nil || errH != nil || w < 1 || h < 1 {
+	cell, ok := parseSize(value)
+	if !ok {
 		return Grid{}, fmt.Errorf("the flag frames=%s needs the size of one frame, such as frames=32x32", value)
 	}
-	if w > size.X || h > size.Y {
+	if cell.X > size.X || cell.Y > size.Y {
 		return Grid{}, fmt.Errorf("the flag frames=%s asks for frames larger than the %dx%d image", value, size.X, size.Y)
 	}
-	return Grid{Size: image.Pt(w, h), Columns: size.X / w, Count: (size.X / w) * (size.Y / h)}, nil
+	return Grid{Size: cell, Columns: size.X / cell.X, Count: (size.X / cell.X) * (size.Y / cell.Y)}, nil
+}
+
+// parseSize reads two positive numbers, as in "32x16".
+func parseSize(text string) (image.Point, bool) {
+	across, down, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(text), "×", "x"), "x")
+	x, errX := strconv.Atoi(strings.TrimSpace(across))
+	y, errY := strconv.Atoi(strings.TrimSpace(down))
+	return image.Pt(x, y), errX == nil && errY == nil && x > 0 && y > 0
 }
 
 // Cell returns the bounds of cell i, counting along the rows from the top left

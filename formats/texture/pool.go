@@ -25,7 +25,11 @@ func (img *Image) borrow(n int) []byte {
 
 // newPicture returns a picture in borrowed memory. The caller must set every pixel.
 func (img *Image) newPicture(width, height int) *image.NRGBA {
-	return &image.NRGBA{Pix: img.borrow(4 * width * height), Stride: 4 * width, Rect: image.Rect(0, 0, width, height)}
+	return pictureOf(img.borrow(4*width*height), width, height)
+}
+
+func pictureOf(pix []byte, width, height int) *image.NRGBA {
+	return &image.NRGBA{Pix: pix, Stride: 4 * width, Rect: image.Rect(0, 0, width, height)}
 }
 
 // newFlat returns a flat image and its one picture, whose every pixel the caller must set.

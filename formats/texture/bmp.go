@@ -1,0 +1,42 @@
+package texture
+
+import (
+	"encoding/binary"
+	"errors"
+	"image"
+
+	"github.com/jsummers/gobmp"
+	"golang.org/x/image/bmp"
+
+	"github.com/satchel/satchel/formats"
+)
+
+// isBMP looks past "BM", with which text can start, to the size of the second header.
+func isBMP(data []byte) bool {
+	return len(data) >= 26 && string(data[:2]) == "BM" && data[14] >= 12 && binary.LittleEndian.Uint32(data[14:]) <= 124
+}
+
+func decodeBMP(data []byte, limits formats.Limits) (*Image, error) {
+	// The first library is the faster. The second also reads run lengths, bit fields and old headers.
+	src, err := library{bmp.DecodeConfig, bmp.Decode, 8}.read(data, limits)
+	if errors.Is(err, bmp.ErrUnsupported) {
+		src, err = library{gobmp.DecodeConfig, gobmp.Decode, 0}.read(data, limits)
+	}
+	if err != nil {
+		return nil, err
+	}
+	var img *Image
+	switch src := src.(type) {
+	case *image.RGBA: // opaque
+		img = flat((*image.NRGBA)(src))
+	case *image.NRGBA:
+		img = flat(src)
+	default:
+		return From(src), nil
+	}
+	const compression, bitFields = 30, 3
+	if len(data) > compression && data[compression] != bitFields {
+		fillUnusedAlpha(img.Layers[0][0].Pix)
+	}
+	return img, nil
+}

@@ -1,0 +1,67 @@
+package texture
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/satchel/satchel/formats"
+	"github.com/satchel/satchel/formats/texture/internal/png"
+	"github.com/satchel/satchel/formats/video"
+)
+
+// A codec reads one image format. It checks the limits before it allocates.
+type codec struct {
+	name, extensions string
+	match            func(data []byte) bool
+	weak             bool                                                     // match can mistake other files
+	decode           func(data []byte, limits formats.Limits) (*Image, error) // nil for one that is only named in an error
+}
+
+// codecs are tried in this order.
+var codecs = []codec{
+	{name: "PNG", extensions: ".png", match: prefix(png.Signature), decode: decodePNG},
+	{name: "JPEG", extensions: ".jpg .jpeg", match: prefix("\xff\xd8\xff"), decode: decodeJPEG},
+	{name: "GIF", extensions: ".gif", match: video.IsGIF, decode: decodeGIF},
+	{name: "BMP", extensions: ".bmp", match: isBMP, decode: decodeBMP},
+	{name: "animated WebP", match: isAnimatedWebP},
+	{name: "WebP", extensions: ".webp", match: isWebP, decode: decodeWebP},
+	{name: "QOI", extensions: ".qoi", match: prefix("qoif\x00"), decode: decodeQOI},
+	{name: "DDS", extensions: ".dds", match: prefix("DDS \x7c\x00\x00\x00"), decode: decodeDDS},
+	{name: "TIFF", extensions: ".tif .tiff", match: prefix("II*\x00", "MM\x00*", "II+\x00", "MM\x00+")},
+	{name: "PSD", extensions: ".psd", match: prefix("8BPS\x00")},
+	{name: "OpenEXR", extensions: ".exr", match: prefix("\x76\x2f\x31\x01")},
+	{name: "KTX", match: prefix("\xabKTX "), weak: true},
+	{name: "AVIF or HEIC", match: isHEIF, weak: true},
+	{name: "TGA", extensions: ".tga", match: isTGA, weak: true, decode: decodeTGA},
+	{name: "SVG", extensions: ".svg", match: isSVG, weak: true},
+}
+
+func init() {
+	for _, c := range codecs {
+		formats.Register(formats.Format{
+			Name: c.name, Type: formats.Texture, Extensions: strings.Fields(c.extensions), Match: c.match, Weak: c.weak,
+		})
+	}
+}
+
+func codecOf(data []byte) *codec {
+	for i := range codecs {
+		if codecs[i].match(data) {
+			return &codecs[i]
+		}
+	}
+	return nil
+}
+
+func prefix(magics ...string) func(data []byte) bool {
+	return func(data []byte) bool {
+		return slices.ContainsFunc(magics, func(m string) bool { return len(data) >= len(m) && string(data[:len(m)]) == m })
+	}
+}
+
+func isHEIF(data []byte) bool {
+	return len(data) > 4 && prefix("ftypavi", "ftyphei", "ftypmif1")(data[4:])
+}
+
+func isSVG(data []byte) bool { return bytes.Contains(data[:min(len(data), 4096)], []byte("<svg")) }
