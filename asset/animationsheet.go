@@ -58,13 +58,18 @@ func decodeSheet(_ []byte, c *Context) (*Animation, error) {
 	return a, a.schedule(c, 0)
 }
 
-func readSheet(c *Context) (*sprite.Sheet, []*Texture, error) {
+// readSelf returns the whole file, for a Streamed decoder that turns out to need it.
+func (c *Context) readSelf() ([]byte, error) {
 	file, err := c.Opener()()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	defer file.Close()
-	data, err := formats.ReadAll(file, c.Entry.Size, nil, c.Limits)
+	return formats.ReadAll(file, c.Entry.Size, nil, c.Limits)
+}
+
+func readSheet(c *Context) (*sprite.Sheet, []*Texture, error) {
+	data, err := c.readSelf()
 	if err != nil {
 		return nil, nil, err
 	}

@@ -23,7 +23,7 @@ func decodePixels(data []byte, c *Context) (*Pixels, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The copy lets go of the other layers, which may be in the same allocation.
+	defer img.Release()
 	first := img.Layers[0][0]
 	p := image.NewNRGBA(first.Rect)
 	copy(p.Pix, first.Pix)

@@ -1,7 +1,6 @@
 package asset
 
 import (
-	"image"
 	"slices"
 	"weak"
 
@@ -52,29 +51,31 @@ func decodeTexture(data []byte, c *Context) (*Texture, error) {
 	if err != nil {
 		return nil, err
 	}
+	grid, err := img.Grid(c.Entry.Flags)
+	if err != nil {
+		return nil, err
+	}
 	t, err := uploadTexture(c, img)
 	if err != nil {
 		return nil, err
 	}
-	return t, t.cutFrames(c.Entry.Flags)
-}
-
-func (t *Texture) cutFrames(flags formats.Flags) (err error) {
-	t.grid, err = texture.GridOf(flags, t.Image.Bounds().Size())
+	t.grid = grid
 	for _, layer := range t.Layers {
-		layer.grid = t.grid
+		layer.grid = grid
 	}
-	return err
+	return t, nil
 }
 
 // uploadTexture puts img on the GPU. It uses img up: its pixels are not valid afterwards.
 func uploadTexture(c *Context, img *texture.Image) (*Texture, error) {
+	defer img.Release()
 	layers := make([]*Texture, len(img.Layers))
 	for i, pictures := range img.Layers {
 		levels := make([]*ebiten.Image, len(pictures))
 		for j, p := range pictures {
+			texture.Premultiply(p.Pix)
 			var err error
-			if levels[j], err = uploadPicture(c, p); err != nil {
+			if levels[j], err = c.host.Upload(p.Pix, p.Rect.Dx(), p.Rect.Dy()); err != nil {
 				return nil, err
 			}
 		}
@@ -84,16 +85,6 @@ func uploadTexture(c *Context, img *texture.Image) (*Texture, error) {
 		return layers[0], nil
 	}
 	return &Texture{Key: c.Key, Image: layers[0].Image, Levels: layers[0].Levels, Layers: layers, Kind: img.Kind}, nil
-}
-
-// uploadPicture premultiplies p in place, and puts it on the GPU.
-func uploadPicture(c *Context, p *image.NRGBA) (*ebiten.Image, error) {
-	for i := range p.Pix {
-		if i&3 != 3 {
-			p.Pix[i] = uint8((int(p.Pix[i])*int(p.Pix[i|3]) + 127) / 255)
-		}
-	}
-	return c.host.Upload(p.Pix, p.Rect.Dx(), p.Rect.Dy())
 }
 
 func (t *Texture) sameShape(fresh *Texture) bool {

@@ -51,11 +51,15 @@ func uncook(data []byte, flags formats.Flags, limits formats.Limits) ([]byte, fo
 }
 
 func layerFlags(img *Image) formats.Flags {
-	switch n := len(img.Layers); {
+	n := fmt.Sprint(len(img.Layers))
+	if size := img.size(); size.X > (size.Y-img.Padding.Y)*len(img.Layers) {
+		n = "1x" + n // a bare count would cut along the longer side
+	}
+	switch {
 	case img.Kind == Array:
-		return formats.Flags(fmt.Sprint("layers=", n))
+		return formats.Flags("layers=" + n)
 	case img.Kind == Volume:
-		return formats.Flags(fmt.Sprint("depth=", n))
+		return formats.Flags("depth=" + n)
 	case img.Kind == Cube:
 		return "cubemap"
 	}

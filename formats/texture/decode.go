@@ -10,15 +10,12 @@ import (
 var errShort = errors.New("the file ends early")
 
 // Decode reads an image file, told by its content, and applies the import flags.
+// It also reads the cooked form, whose flags are applied already.
 // The result shares no memory with data.
 func Decode(data []byte, flags formats.Flags, limits formats.Limits) (*Image, error) {
 	if IsCooked(data) {
-		return decodeCooked(data, limits) // whose flags are applied already
+		return decodeCooked(data, limits)
 	}
-	return decodeSource(data, flags, limits)
-}
-
-func decodeSource(data []byte, flags formats.Flags, limits formats.Limits) (*Image, error) {
 	c := codecOf(data)
 	if c == nil {
 		return nil, errors.New("not an image in a known format (PNG, JPEG, GIF, BMP, WebP, QOI, TGA or DDS)")

@@ -50,7 +50,7 @@ func (img *Image) Apply(flags formats.Flags, limits formats.Limits) error {
 		img.Layers[i] = layer
 	}
 	img.Padding = img.Padding.Add(padded.Sub(size))
-	_, err = GridOf(flags, img.size().Sub(img.Padding))
+	_, err = img.Grid(flags)
 	return err
 }
 

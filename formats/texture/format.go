@@ -2,6 +2,7 @@ package texture
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 	"strings"
 
@@ -40,9 +41,22 @@ var codecs = []codec{
 func init() {
 	for _, c := range codecs {
 		formats.Register(formats.Format{
-			Name: c.name, Type: formats.Texture, Extensions: strings.Fields(c.extensions), Match: c.match, Weak: c.weak,
+			Name: c.name, Type: formats.Texture, Extensions: strings.Fields(c.extensions),
+			Match: c.match, Weak: c.weak, Cook: cookStill,
 		})
 	}
+}
+
+// cookStill is Cook, but keeps the source of what it cannot decode, or would lose frames of.
+func cookStill(data []byte, flags formats.Flags, limits formats.Limits) ([]byte, error) {
+	if video.IsAnimatedGIF(data) {
+		return nil, nil
+	}
+	cooked, err := Cook(data, flags, limits)
+	if errors.Is(err, formats.ErrUnsupported) {
+		return nil, nil
+	}
+	return cooked, err
 }
 
 func codecOf(data []byte) *codec {

@@ -15,10 +15,10 @@ type Grid struct {
 	Columns, Count int
 }
 
-// GridOf returns the grid that a flag such as frames=32x32 lays over an image
-// of the given size, or the zero Grid if there is no such flag. What is left
-// over at the right and the bottom belongs to no cell.
-func GridOf(flags formats.Flags, size image.Point) (Grid, error) {
+// Grid returns the grid that a flag such as frames=32x32 lays over img, or
+// the zero Grid if there is no such flag. Padding, and what is left over at the
+// right and the bottom, belong to no cell.
+func (img *Image) Grid(flags formats.Flags) (Grid, error) {
 	value, ok := flags.Value("frames")
 	if !ok {
 		return Grid{}, nil
@@ -27,6 +27,7 @@ func GridOf(flags formats.Flags, size image.Point) (Grid, error) {
 	if !ok {
 		return Grid{}, fmt.Errorf("the flag frames=%s needs the size of one frame, such as frames=32x32", value)
 	}
+	size := img.size().Sub(img.Padding)
 	if cell.X > size.X || cell.Y > size.Y {
 		return Grid{}, fmt.Errorf("the flag frames=%s asks for frames larger than the %dx%d image", value, size.X, size.Y)
 	}

@@ -66,8 +66,9 @@ var crosses = map[image.Point][]int{{4, 3}: {6, 4, 1, 9, 5, 7}, {3, 4}: {5, 3, 1
 
 // cubeShape finds the arrangement that makes the faces square.
 func cubeShape(size image.Point) (image.Point, error) {
-	for _, shape := range []image.Point{{1, 6}, {6, 1}, {2, 3}, {3, 2}, {3, 4}, {4, 3}} {
-		if shape.Mul(size.X/shape.X) == size {
+	strip := size.Div(min(size.X, size.Y)) // of one cube or several
+	for _, shape := range []image.Point{strip, {2, 3}, {3, 2}, {3, 4}, {4, 3}} {
+		if shape.X*shape.Y%6 == 0 && shape.Mul(size.X/shape.X) == size {
 			return shape, nil
 		}
 	}

@@ -16,12 +16,9 @@ import (
 	"github.com/satchel/satchel/formats"
 )
 
-// A GIF with several frames is a video, and is never cooked, as that would keep only the first.
+// A GIF with several frames loads as a video.
 func init() {
-	formats.Register(formats.Format{
-		Name: "animated GIF", Type: formats.Video, Within: []string{".gif"},
-		Match: IsAnimatedGIF,
-	})
+	formats.Register(formats.Format{Name: "animated GIF", Type: formats.Video, Within: []string{".gif"}, Match: IsAnimatedGIF})
 }
 
 // IsGIF reports whether data starts as a GIF file does.
