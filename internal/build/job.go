@@ -1,0 +1,174 @@
+package build
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/satchel/satchel/formats"
+	"github.com/satchel/satchel/formats/container"
+	"github.com/satchel/satchel/internal/stage"
+	"github.com/satchel/satchel/platform"
+	"github.com/satchel/satchel/resolve"
+)
+
+// Job is one output, and the sources that it is made from.
+type Job struct {
+	Sources []string
+	Output  string   // its extension names the format
+	Old     []string // makes the output a patch: what turns Old into Sources
+
+	Name      string         // of the package; "" keeps a lone source's
+	Platform  platform.Flags // leaves out other platforms' variants, unless 0
+	Exclude   []string       // patterns
+	Raw       bool           // cook nothing
+	Lossy     bool           // drop what the format cannot hold, rather than refuse
+	Walgelijk bool           // a .zip is a Walgelijk package
+	Fres      bool           // a .bpkg gets a descriptor
+
+	Options  container.Options
+	Progress func(done, total int) // may be nil; called from any goroutine
+
+	picks    [][]string // for each source, the patterns to take; nil takes everything
+	config   string     // the file that describes this job
+	siblings []string   // the outputs of that file's other jobs
+}
+
+// Check returns what is wrong with j before any file is looked at.
+func (j *Job) Check() error {
+	ext := extension(j.Output)
+	switch {
+	case outputs[ext].write == nil:
+		return fmt.Errorf("%s: the extension must be one of %s", j.Output, strings.Join(Extensions(), " "))
+	case j.Old != nil && ext != ".bpkg" && ext != ".wwproj":
+		return fmt.Errorf("%s: a patch must be a .bpkg or a .wwproj", j.Output)
+	case j.Fres && ext != ".bpkg" && ext != ".cpkg":
+		return errors.New("--fres needs a .bpkg output")
+	case j.Walgelijk && ext != ".zip" && !outputs[ext].ids:
+		return errors.New("--walgelijk needs a .zip output")
+	case strings.ContainsAny(j.Name, `:/\`):
+		return fmt.Errorf("the name %q may not hold a colon or a slash", j.Name)
+	}
+	_, err := NewPatterns(j.Exclude, true)
+	return err
+}
+
+// Run writes the output, or leaves the old one as it was. Its result is never
+// nil: the warnings so far may explain an error.
+func (j Job) Run(ctx context.Context) (*Result, error) {
+	r := &run{Job: j, ctx: ctx, report: newReport(j.Output, j.Progress)}
+	err := r.Check()
+	if err == nil {
+		r.format = r.writer()
+		if err = r.write(); err != nil {
+			err = fmt.Errorf("write %s: %w", j.Output, err)
+		}
+	}
+	return r.result(), err
+}
+
+// run is a Job at work.
+type run struct {
+	Job
+	*report
+	ctx    context.Context
+	format output
+	inputs inputs
+}
+
+func (r *run) write() error {
+	r.inputs = inputsAt(slices.Concat(r.Sources, r.Old, []string{r.config}))
+	// Every source is closed before the rename, which Windows refuses for an open file.
+	out := stage.Output{Path: r.Output, Allow: r.allow}
+	if err := out.Write(r.fill); err != nil {
+		return err
+	}
+	info, err := os.Stat(r.Output)
+	if err == nil {
+		r.Size = info.Size()
+	}
+	return err
+}
+
+// fill writes the new output at path.
+func (r *run) fill(path string) error {
+	s, err := r.open(r.Sources)
+	if err != nil {
+		return err
+	}
+	defer r.close(s)
+	if err := r.pick(s); err != nil {
+		return err
+	}
+	found, err := r.choose(s)
+	if err != nil {
+		return err
+	}
+	o := formats.WriteOptions{
+		Name: r.name(s), Base: formats.Describe(s.Mounts[0].Container).Base, Raw: r.Raw, Lossy: r.Lossy, Limits: r.Options.Limits,
+		Previous: r.Output, Warn: r.warn, Progress: func(formats.Entry) { r.step() },
+	}
+	l := newLinker(s, found, o.Name, r)
+	if r.Old != nil {
+		old, err := r.open(r.Old)
+		if err != nil {
+			return err
+		}
+		defer r.close(old)
+		if found, o.Base, err = r.difference(old, found); err != nil {
+			return err
+		}
+	}
+	items, err := r.items(found, l)
+	if err != nil {
+		return err
+	}
+	if r.Old == nil && len(items) == 0 {
+		r.warn(errors.New("there are no assets to write"))
+	}
+	r.Assets, r.total = len(items), len(items)
+	return cmp.Or(r.format.write(path, items, o), r.ctx.Err())
+}
+
+// open mounts locations without the files that this job or its siblings write.
+func (r *run) open(locations []string) (*Sources, error) {
+	hide := []string{r.config}
+	for _, output := range append([]string{r.Output}, r.siblings...) {
+		hide = append(append(hide, output), companions(output)...)
+	}
+	return open(locations, r.Options, hide)
+}
+
+func (r *run) close(s *Sources) {
+	r.Skipped, r.Warnings = append(r.Skipped, s.skipped...), append(r.Warnings, s.Warnings...)
+	_ = s.Close() // it was only read
+}
+
+// name returns the package's name, or "".
+func (r *run) name(s *Sources) string {
+	name := r.Name
+	// Patches do not make their base another package.
+	if !slices.ContainsFunc(s.Mounts[1:], func(m *resolve.Mount) bool { return formats.Describe(m.Container).Base == 0 }) {
+		name = cmp.Or(name, formats.Describe(s.Mounts[0].Container).Name)
+	}
+	if r.format.ids {
+		name = cmp.Or(name, withExt(filepath.Base(r.Output), ""))
+	}
+	return name
+}
+
+// allow refuses to replace a file that is not this job's to replace.
+func (r *run) allow(path string) error {
+	if err := r.inputs.protect(path); err != nil {
+		return err
+	}
+	if _, err := os.Lstat(path); err == nil && extension(path) == ".fres" && !describes(path, r.Output) {
+		return fmt.Errorf("%s describes another file, and would be overwritten; choose another output", path)
+	}
+	return nil
+}

@@ -1,0 +1,169 @@
+// Package stage replaces an output and its companion files without ever
+// exposing a half-written one.
+package stage
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Infix is in the name of every staging folder: ".game.bpkg" + Infix + a random number.
+const Infix = ".satchel-stage-"
+
+// Output is a file to be replaced.
+type Output struct {
+	Path string
+	// Allow may refuse the replacement of Path or a companion. It may be nil.
+	Allow func(path string) error
+
+	step func(op string) error // lets tests fail each call to the file system
+}
+
+// Write has write create a file, and any companions, in a folder beside the
+// output. It then flushes them to the disk and renames them into place, the
+// output itself last. After a failure everything is as it was.
+func (o Output) Write(write func(path string) error) error {
+	// Replacing a link would leave the file that it stands for stale.
+	if target, err := filepath.EvalSymlinks(o.Path); err == nil && filepath.Base(target) == filepath.Base(o.Path) {
+		o.Path = target
+	}
+	dir, name := filepath.Dir(o.Path), filepath.Base(o.Path)
+	if err := o.allow(o.Path); err != nil {
+		return err
+	}
+	if err := o.do("mkdir", func() error { return os.MkdirAll(dir, 0o777) }); err != nil {
+		return err
+	}
+	sweep(dir, "."+name+Infix)
+	work, err := os.MkdirTemp(dir, "."+name+Infix)
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(work)
+	fresh := filepath.Join(work, "new")
+	if err := o.do("mkdir", func() error { return os.Mkdir(fresh, 0o777) }); err != nil {
+		return err
+	}
+	if err := o.do("write", func() error { return write(filepath.Join(fresh, name)) }); err != nil {
+		return err
+	}
+
+	var names []string
+	err = fs.WalkDir(os.DirFS(fresh), ".", func(p string, d fs.DirEntry, err error) error {
+		if err == nil && !d.IsDir() && p != name {
+			names = append(names, filepath.FromSlash(p))
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	names = append(names, name)
+	for _, n := range names {
+		if err := o.allow(filepath.Join(dir, n)); err != nil {
+			return err
+		}
+	}
+	if err := o.flush(fresh, names); err != nil {
+		return err
+	}
+	return o.commit(fresh, work, dir, names)
+}
+
+func (o Output) allow(path string) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s exists and is not a file", path)
+	}
+	if o.Allow == nil {
+		return nil
+	}
+	return o.Allow(path)
+}
+
+func (o Output) do(op string, call func() error) error {
+	if o.step != nil {
+		if err := o.step(op); err != nil {
+			return err
+		}
+	}
+	return call()
+}
+
+// flush syncs several files at once, which lets the file system share its commits among them.
+func (o Output) flush(dir string, names []string) error {
+	var group errgroup.Group
+	group.SetLimit(32)
+	for _, name := range names {
+		group.Go(func() error { return o.do("sync", func() error { return syncFile(filepath.Join(dir, name), os.O_WRONLY) }) })
+	}
+	return group.Wait()
+}
+
+func syncFile(path string, mode int) error {
+	f, err := os.OpenFile(path, mode, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(f.Sync(), f.Close())
+}
+
+// commit moves names from fresh to dir. Companions that it replaces are kept in backups until the last has moved.
+func (o Output) commit(fresh, backups, dir string, names []string) (err error) {
+	var undo []func() error
+	defer func() {
+		if err != nil {
+			for _, back := range slices.Backward(undo) {
+				err = errors.Join(err, back())
+			}
+		}
+	}()
+	for i, name := range names {
+		to := filepath.Join(dir, name)
+		back := func() error { return os.Remove(to) }
+		if _, err := os.Lstat(to); err == nil && i < len(names)-1 {
+			old := filepath.Join(backups, fmt.Sprint(i))
+			if err := o.do("backup", func() error { return duplicate(to, old) }); err != nil {
+				return err
+			}
+			back = func() error { return os.Rename(old, to) }
+		}
+		if err := o.do("mkdir", func() error { return os.MkdirAll(filepath.Dir(to), 0o777) }); err != nil {
+			return err
+		}
+		if err := o.do("rename", func() error { return os.Rename(filepath.Join(fresh, name), to) }); err != nil {
+			return err
+		}
+		undo = append(undo, back)
+	}
+	_ = syncFile(dir, os.O_RDONLY) // makes the renames durable where folders can be synced; Windows refuses
+	return nil
+}
+
+// duplicate copies where the file system has no hard links.
+func duplicate(from, to string) error {
+	if os.Link(from, to) == nil {
+		return nil
+	}
+	data, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(to, data, 0o666)
+}
+
+// sweep removes what killed runs left behind.
+func sweep(dir, prefix string) {
+	entries, _ := os.ReadDir(dir)
+	for _, e := range entries {
+		if strings.HasPrefix(e.Name(), prefix) {
+			_ = os.RemoveAll(filepath.Join(dir, e.Name())) // leftovers only waste space
+		}
+	}
+}
