@@ -14,7 +14,22 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/satchel/satchel/formats"
+	"github.com/satchel/satchel/formats/container"
 )
+
+func init() {
+	container.Register(container.Format{
+		Extensions: []string{".db"},
+		Match:      func(head []byte) bool { return bytes.HasPrefix(head, []byte(magic)) },
+		Open: func(f container.File, o container.Options) (formats.Container, error) {
+			d, err := Open(f.Reader, f.Size, o.Limits)
+			if err != nil {
+				return nil, err
+			}
+			return d, nil
+		},
+	})
+}
 
 // Reader is an open database, as a [formats.Container]. It gives TEXTURE and
 // MESH blobs in Satchel's cooked forms, and all others as they are stored.

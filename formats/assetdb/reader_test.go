@@ -273,6 +273,20 @@ func TestEachFailedReadIsNamedAndTheNextWorks(t *testing.T) {
 	}
 }
 
+func TestDamageNeverPanics(t *testing.T) {
+	data := must(os.ReadFile("testdata/cellar.db"))
+	for at := 0; at < len(data); at += 128 {
+		data[at] ^= 0xff
+		d, err := openBytes(data, formats.Limits{})
+		if err == nil {
+			err = errors.Join(append(d.Verify(), readAll(d), d.Close())...)
+		}
+		if data[at] ^= 0xff; err == nil && at%4096 == 0 {
+			t.Errorf("the page at %d is damaged, but passes", at)
+		}
+	}
+}
+
 func FuzzOpen(f *testing.F) {
 	for _, name := range []string{"cellar", "no-metadata"} {
 		f.Add(must(os.ReadFile("testdata/" + name + ".db")))
