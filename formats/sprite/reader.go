@@ -38,7 +38,9 @@ func Parse(data []byte, limits formats.Limits) (*Sheet, error) {
 	r, root := reader{doc, &Sheet{}, limits}, doc.Root
 	meta := root.Get("meta")
 	if frames := root.Get("frames"); frames != nil {
-		r.page(meta.Get("image"), frames)
+		if r.page(meta.Get("image"), frames); frames.Kind == doctree.Object {
+			r.sheet.restoreOrder()
+		}
 	} else {
 		for _, page := range r.Members(root.Get("textures"), doctree.Array) {
 			r.page(page.Get("image"), page.Get("frames"))

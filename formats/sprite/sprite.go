@@ -153,6 +153,17 @@ func (s *Sheet) numbered() []Tag {
 	return runs
 }
 
+// restoreOrder sorts frames that are all one numbered run. Tags count frames
+// by their place, and a tool that sorts JSON's keys puts "hero 10" before "hero 2".
+func (s *Sheet) restoreOrder() {
+	if runs := s.numbered(); len(runs) == 1 && len(runs[0].Frames) == len(s.Frames) {
+		listed := slices.Clone(s.Frames)
+		for i, from := range runs[0].Frames {
+			s.Frames[i] = listed[from]
+		}
+	}
+}
+
 // stem drops a file extension, but not the number of "walk.001".
 func stem(name string) string {
 	if ext := path.Ext(name); strings.Trim(ext, ".0123456789") != "" {

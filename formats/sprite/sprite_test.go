@@ -1,6 +1,7 @@
 package sprite_test
 
 import (
+	"encoding/json"
 	"errors"
 	"image"
 	"io/fs"
@@ -90,6 +91,15 @@ func TestFrames(t *testing.T) {
 	}
 	if got := parse(t, phaser).Frames[1].Page; got != 1 {
 		t.Errorf("the second image's frame is on page %d", got)
+	}
+}
+
+func TestSortingAHashsKeysKeepsItsFramesInOrder(t *testing.T) {
+	var generic any
+	_ = json.Unmarshal([]byte(aseprite), &generic)
+	sorted, _ := json.Marshal(generic)
+	if got, want := parse(t, string(sorted)).Frames, parse(t, aseprite).Frames; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 

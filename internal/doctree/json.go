@@ -3,6 +3,7 @@ package doctree
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 
@@ -16,6 +17,9 @@ func JSON(data []byte) (*Doc, error) {
 	text, err := formats.ValidText(data)
 	if err != nil {
 		return nil, err
+	}
+	if len(bytes.TrimSpace(text)) == 0 {
+		return nil, errors.New("the file is empty")
 	}
 	if !json.Valid(text) {
 		if err := formats.UnmarshalJSON(text, new(json.RawMessage)); err != nil {
