@@ -11,14 +11,15 @@ var quickEncoders, bestEncoders sync.Pool
 
 // compress returns plain as one frame.
 func compress(plain []byte) []byte {
-	// The best level takes twenty times as long to find that audio or JPEG does not shrink.
-	const worthProbing = 16 << 10
-	if len(plain) >= worthProbing {
-		if frame := encode(&quickEncoders, zstd.SpeedFastest, plain); len(frame) > len(plain)/100*99 {
-			return frame
-		}
+	quick := encode(&quickEncoders, zstd.SpeedBetterCompression, plain)
+	if len(quick) >= len(plain)-len(plain)/100 {
+		return quick // audio or JPEG, on which the best level would only waste time
 	}
-	return encode(&bestEncoders, zstd.SpeedBestCompression, plain)
+	// The best level's many short matches are slower to inflate, so they have to earn their place.
+	if best := encode(&bestEncoders, zstd.SpeedBestCompression, plain); len(best) < len(quick)-len(quick)/25 {
+		return best
+	}
+	return quick
 }
 
 func encode(pool *sync.Pool, level zstd.EncoderLevel, plain []byte) []byte {
