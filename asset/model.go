@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/satchel/satchel/formats"
+	"github.com/satchel/satchel/formats/gltf"
 	"github.com/satchel/satchel/formats/material"
 	"github.com/satchel/satchel/formats/mesh"
 	_ "github.com/satchel/satchel/formats/obj" // registers the format
@@ -20,13 +21,20 @@ import (
 // Model is triangles and their materials, from an OBJ, STL, glTF or GLB file.
 type Model struct {
 	Parts []Part
+
+	// The rest is from glTF.
+	Nodes      []mesh.Node // the tree, at rest; a parent comes before its children
+	Animations []string    // each loads as an [Animation] by the key "file#name"
+
+	linear bool // colours are in linear light, not sRGB
 }
 
 // Part is the triangles of one object that share a material.
 type Part struct {
-	Name string
-	mesh.Mesh
-	Material *Material // never nil
+	Name      string
+	mesh.Mesh               // at rest, with node transforms applied
+	Material  *Material     // never nil
+	Binding   *mesh.Binding // how Nodes move the part; nil but in glTF
 }
 
 // Bounds returns the corners of the box around the model, at rest.
@@ -46,16 +54,28 @@ func init() {
 }
 
 func decodeModel(data []byte, c *Context) (*Model, error) {
+	if gltf.Is(&c.Entry, data) {
+		return decodeGLTF(data, c)
+	}
 	source, err := mesh.Decode(&c.Entry, data, c.Limits)
 	if err != nil {
 		return nil, err
 	}
+	return dressModel(source, c)
+}
+
+// dressModel gives each part its material.
+func dressModel(source *mesh.Model, c *Context) (*Model, error) {
 	materials, complete, err := needMaterials(c, source.Libraries)
 	if err != nil {
 		return nil, err
 	}
 	m := &Model{Parts: make([]Part, len(source.Parts))}
 	for i, p := range source.Parts {
+		// 3ds Max has "#" in its names, so only the library can tell whether one starts a comment.
+		if name, _, ok := strings.Cut(p.Material, "#"); ok && materials[p.Material] == nil {
+			materials[p.Material] = materials[strings.TrimSpace(name)]
+		}
 		if materials[p.Material] == nil {
 			materials[p.Material] = plainMaterial(p.Material)
 			if complete && !slices.Contains(unnamedMaterials, strings.ToLower(p.Material)) {

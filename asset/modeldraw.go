@@ -17,6 +17,7 @@ import (
 type DrawModelOptions struct {
 	GeoM   GeoM3
 	Camera Camera
+	Pose   *Pose // nil means at rest
 
 	Light   [3]float32 // the direction towards the light; zero means over the camera's left shoulder
 	Ambient float32    // the brightness of what faces away from it; 0 means 0.35, and 1 turns lighting off
@@ -52,11 +53,25 @@ func (m *Model) Draw(dst *ebiten.Image, op *DrawModelOptions) {
 	}
 	view = view.Mul(&placement)
 	p.triangles, p.order = p.triangles[:0], p.order[:0]
+	// A pose from before a reload may no longer fit.
+	posed := op.Pose != nil && len(op.Pose.Nodes) == len(m.Nodes)
+	if posed {
+		p.world = mesh.AppendWorld(p.world[:0], op.Pose.Nodes)
+	}
 	for i := range m.Parts {
 		part := &m.Parts[i]
-		p.addPart(&part.Mesh, part.Material, &view, op)
+		geometry := &part.Mesh
+		if posed && part.Binding != nil {
+			part.Binding.Deform(&p.posed, op.Pose.Nodes, p.world)
+			geometry = &p.posed
+		}
+		p.addPart(geometry, part.Material, &view, op)
 	}
-	p.paint(dst, 1, op.ColorScale)
+	gamma := float32(1)
+	if m.linear {
+		gamma = 1 / 2.2
+	}
+	p.paint(dst, gamma, op.ColorScale)
 }
 
 // painter sorts triangles and draws them. Its memory is reused between frames.
@@ -64,7 +79,9 @@ type painter struct {
 	lens
 	light [3]float32 // in the camera's space
 
-	corners   []modelCorner // of the part being added
+	world     []mesh.Matrix
+	posed     mesh.Mesh     // the part being added
+	corners   []modelCorner // likewise
 	surfaces  []surface
 	triangles []modelTriangle
 	order     []uint64 // a triangle's depth above its number

@@ -2,7 +2,9 @@
 // format needs done to them: triangulation, indexing, normals, tangents, import
 // flags and the cooked form that packs store.
 //
-// Every result is the same, bit for bit, on every CPU.
+// It also has the node trees, skins and animation channels that move meshes.
+//
+// Whatever goes into the cooked form is the same, bit for bit, on every CPU.
 package mesh
 
 // Mesh is indexed triangles in the source's axes and winding.

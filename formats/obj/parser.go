@@ -115,6 +115,10 @@ func (p *parser) parse() chunk {
 func (p *parser) statement(text []byte, i int) int {
 	var values [7]float32
 	end := wordEnd(text, i)
+	if text[end] == 0 && text[i] != '#' {
+		p.err = errors.New("this is not the text of an OBJ file; if it should be, save it as UTF-8")
+		return end
+	}
 	switch keyword := text[i:end]; string(keyword) {
 	case "f", "fo":
 		return p.face(text, end)
@@ -139,10 +143,6 @@ func (p *parser) statement(text []byte, i int) int {
 		p.statements = append(p.statements, statement{string(keyword), strings.TrimSpace(value), len(p.corners)})
 	case "surf":
 		p.err = errors.New("free-form surfaces (NURBS) are not supported; export the model as polygons")
-	default:
-		if text[end] == 0 && text[i] != '#' {
-			p.err = errors.New("this is not the text of an OBJ file; if it should be, save it as UTF-8")
-		}
 	}
 	return end
 }

@@ -173,6 +173,19 @@ func TestFaultsAreNamed(t *testing.T) {
 	}
 }
 
+// corners describes a model whatever the order of its vertices.
+func corners(m *mesh.Model) (all []string) {
+	for n, p := range m.Parts {
+		for _, i := range p.Indices {
+			all = append(all, fmt.Sprint(n, p.Name, p.Material, p.Positions[i], p.Normals[i], p.Colors[i]))
+			if p.UVs != nil {
+				all = append(all, fmt.Sprint(p.UVs[i], p.Tangents[i]))
+			}
+		}
+	}
+	return all
+}
+
 func TestCookedAndUncookedFormsLoadAsTheSourceDoes(t *testing.T) {
 	source := []byte(sign + "mtllib \"a.mtl b.mtl\"\nv 0.1 0.2 0.3 1 0 0 0.5\nvt 0.3 0.1\nusemtl\nf 1/1 2/5 5/3\no Other\ng Sign\nf 1 3 5\n")
 	for _, flags := range []formats.Flags{"", "flipVertexOrder", "flipNormals", "flipTangents", "flipTangents;flipNormals;flipVertexOrder"} {
@@ -186,7 +199,7 @@ func TestCookedAndUncookedFormsLoadAsTheSourceDoes(t *testing.T) {
 			if err != nil || e.Cooked == wasCooked {
 				t.Fatalf("%s: not converted: %v", flags, err)
 			}
-			if got, err := mesh.Decode(&e, data, formats.Limits{}); !reflect.DeepEqual(got, want) {
+			if got, err := mesh.Decode(&e, data, formats.Limits{}); err != nil || !slices.Equal(corners(got), corners(want)) {
 				t.Errorf("%s, cooked %v: got %+v (%v), want %+v", flags, e.Cooked, got, err, want)
 			}
 			if refs, err := formats.References(&e, data, formats.Limits{}); !slices.Equal(refs, []string{"old sign.mtl", "a.mtl b.mtl"}) {
