@@ -10,12 +10,15 @@ import (
 
 	"github.com/satchel/satchel/formats"
 	"github.com/satchel/satchel/formats/fres"
+	"github.com/satchel/satchel/formats/walgelijk"
 	"github.com/satchel/satchel/formats/wwproj"
 	"github.com/satchel/satchel/internal/vfs"
 )
 
 func init() {
 	Register(Format{Extensions: []string{".zip"}, Match: magic(0, "PK\x03\x04"), Open: archive(vfs.Zip)})
+	Register(Format{Extensions: []string{".tar"}, Match: magic(257, "ustar"), Open: archive(vfs.Tar)})
+	Register(Format{Extensions: []string{".waa"}, Match: magic(0, walgelijk.Magic), Open: openWAA})
 	Register(Format{Extensions: []string{".fres", ".cpkg"}, Open: openDescriptor})
 	Register(Format{Extensions: []string{".wwproj"}, Open: openProject})
 }
@@ -37,7 +40,16 @@ func archive(read func(io.ReaderAt, int64, formats.Limits) (*vfs.Archive, error)
 }
 
 // openPackage returns nil unless fsys holds a Walgelijk package.
-func openPackage(fs.FS, Options) (formats.Container, error) { return nil, nil }
+func openPackage(fsys fs.FS, o Options) (formats.Container, error) {
+	if ok, err := walgelijk.Match(fsys); !ok {
+		return nil, err
+	}
+	return result(walgelijk.Open(fsys, o.Limits))
+}
+
+func openWAA(f File, o Options) (formats.Container, error) {
+	return result(walgelijk.OpenWAA(f.Reader, f.Size, o.Limits))
+}
 
 var errAlone = errors.New("its data is in other files, so it has to be mounted from its folder")
 

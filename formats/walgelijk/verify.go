@@ -1,0 +1,78 @@
+package walgelijk
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/satchel/satchel/formats"
+)
+
+// Verify checks the three tables, which the engine relies on and loading does not read.
+func (p *Package) Verify() []error { return append(p.verifyTables(), p.Tree.Verify()...) }
+
+func (p *Package) verifyTables() (faults []error) {
+	lines, err := p.lines(guidTable)
+	if err != nil {
+		return []error{err}
+	}
+	if len(lines) != 2*p.manifest.Count {
+		faults = append(faults, fmt.Errorf("%s has %d lines, but %s counts %d assets", guidTable, len(lines), manifestFile, p.manifest.Count))
+	}
+	ids, listed := map[string]bool{}, map[string]bool{}
+	for ; len(lines) >= 2; lines = lines[2:] {
+		id, asset := lines[0], lines[1]
+		ids[id], listed[asset] = true, true
+		if id != decimal(ID(asset)) && !p.hexIDs {
+			faults = append(faults, fmt.Errorf("%s gives %q the ID %s, not %d", guidTable, asset, id, ID(asset)))
+		}
+		if _, err := p.assets.Stat(asset); errors.Is(err, fs.ErrNotExist) {
+			faults = append(faults, fmt.Errorf("%s lists %q, which is missing", guidTable, asset))
+		}
+	}
+	byID, err := p.paths()
+	faults = append(faults, err)
+	for _, asset := range slices.Sorted(maps.Values(byID)) {
+		if !listed[asset] {
+			faults = append(faults, fmt.Errorf("%s does not list %q", guidTable, asset))
+		}
+	}
+	faults = append(faults, p.verifyGroups(tagTable, ids), p.verifyGroups(hierarchyFile, ids))
+	return slices.DeleteFunc(faults, func(err error) bool { return err == nil })
+}
+
+// verifyGroups checks a table whose records are a name, a count and that many IDs.
+func (p *Package) verifyGroups(table string, ids map[string]bool) error {
+	lines, err := p.lines(table)
+	for len(lines) > 0 {
+		name, count := lines[0], -1
+		if len(lines) > 1 {
+			if n, err := strconv.Atoi(lines[1]); err == nil {
+				count = n
+			}
+		}
+		if count < 0 || count > len(lines)-2 {
+			return fmt.Errorf("%s: the record %q has a wrong count, or is truncated", table, name)
+		}
+		for _, id := range lines[2 : 2+count] {
+			if id = strings.TrimSpace(id); !ids[id] {
+				return fmt.Errorf("%s: the record %q has the ID %s, which is not in %s", table, name, id, guidTable)
+			}
+		}
+		lines = lines[2+count:]
+	}
+	return err
+}
+
+// lines keeps blank lines, since one stands for the root folder.
+func (p *Package) lines(table string) (lines []string, err error) {
+	data, err := p.files.ReadFile(table)
+	for line := range strings.Lines(string(formats.Text(data))) {
+		lines = append(lines, strings.TrimRight(line, "\r\n"))
+	}
+	return lines, err
+}
