@@ -23,14 +23,18 @@ func (*NotFoundError) Unwrap() error { return fs.ErrNotExist }
 // Error names the mounts and suggests near keys. That search is left until now
 // because most misses are never printed.
 func (e *NotFoundError) Error() string {
+	var why string
+	if e.in.Unmounted != nil {
+		why = ": " + e.in.Unmounted.Error()
+	}
 	if len(e.in.Mounts) == 0 {
-		return "not found: nothing is mounted"
+		return "not found: nothing is mounted" + why
 	}
 	var places []string
 	for _, m := range e.in.Mounts {
 		places = append(places, m.Location)
 	}
-	return "not found in " + strings.Join(places, ", ") + e.hint()
+	return "not found in " + strings.Join(places, ", ") + e.hint() + why
 }
 
 func (e *NotFoundError) hint() string {

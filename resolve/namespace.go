@@ -17,13 +17,15 @@ type Namespace struct {
 	Platform platform.Flags
 	Locale   string // as formats.CanonicalLocale spells it
 	Limits   formats.Limits
+	// Unmounted says why something that should be mounted is not, to explain missing keys. It may be nil.
+	Unmounted error
 
 	listing atomic.Pointer[listing]
 }
 
 // Over returns a namespace like n with other mounts.
 func (n *Namespace) Over(mounts []*Mount) *Namespace {
-	return &Namespace{Mounts: mounts, Platform: n.Platform, Locale: n.Locale, Limits: n.Limits}
+	return &Namespace{Mounts: mounts, Platform: n.Platform, Locale: n.Locale, Limits: n.Limits, Unmounted: n.Unmounted}
 }
 
 // Resolve returns the entry that a key means. Where no entry has the literal

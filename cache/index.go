@@ -1,0 +1,92 @@
+package cache
+
+import (
+	"hash/maphash"
+	"reflect"
+	"sync"
+	"sync/atomic"
+)
+
+// Index maps a name and a Go type to a value. Reading takes no lock and
+// allocates nothing. The zero Index is empty.
+type Index[V any] struct {
+	table atomic.Pointer[table[V]]
+
+	mu    sync.Mutex
+	count int
+}
+
+// table is open-addressed: its length is a power of two, and at least half of it is empty.
+type table[V any] []atomic.Pointer[row[V]]
+
+type row[V any] struct {
+	hash  uint64
+	name  string
+	typ   reflect.Type
+	value *V
+}
+
+var seed = maphash.MakeSeed()
+
+// Get returns what was put under name and typ, or nil.
+func (x *Index[V]) Get(name string, typ reflect.Type) *V {
+	t := x.table.Load()
+	if t == nil {
+		return nil
+	}
+	if r, _ := t.find(maphash.String(seed, name), name, typ); r != nil {
+		return r.value
+	}
+	return nil
+}
+
+// find returns the row for a key and its place, or nil and the place for it.
+func (t table[V]) find(hash uint64, name string, typ reflect.Type) (*row[V], uint64) {
+	mask := uint64(len(t) - 1)
+	for i := hash & mask; ; i = (i + 1) & mask {
+		if r := t[i].Load(); r == nil || r.hash == hash && r.typ == typ && r.name == name {
+			return r, i
+		}
+	}
+}
+
+// Put sets the value for name and typ.
+func (x *Index[V]) Put(name string, typ reflect.Type, v *V) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if t := x.table.Load(); t == nil || 2*x.count >= len(*t) {
+		x.rebuild(func(reflect.Type, *V) bool { return false })
+	}
+	x.insert(*x.table.Load(), &row[V]{maphash.String(seed, name), name, typ, v})
+}
+
+func (x *Index[V]) insert(t table[V], r *row[V]) {
+	old, i := t.find(r.hash, r.name, r.typ)
+	if t[i].Store(r); old == nil {
+		x.count++
+	}
+}
+
+// DeleteFunc removes the values for which drop is true.
+func (x *Index[V]) DeleteFunc(drop func(typ reflect.Type, v *V) bool) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.rebuild(drop)
+}
+
+func (x *Index[V]) rebuild(drop func(reflect.Type, *V) bool) {
+	size := 64
+	for size < 4*x.count {
+		size *= 2
+	}
+	next := make(table[V], size)
+	x.count = 0
+	if t := x.table.Load(); t != nil {
+		for i := range *t {
+			if r := (*t)[i].Load(); r != nil && !drop(r.typ, r.value) {
+				x.insert(next, r)
+			}
+		}
+	}
+	x.table.Store(&next)
+}

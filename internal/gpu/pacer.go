@@ -1,0 +1,87 @@
+package gpu
+
+import (
+	"sync"
+	"time"
+)
+
+const (
+	// bytesPerTick is what a tick can upload in well under 2 ms.
+	bytesPerTick = 1 << 20
+	// imageOverhead stands for the work that any image costs, in bytes.
+	imageOverhead = 16 << 10
+	// patience is how long after the last tick the game is taken to have no frames to protect.
+	patience = 250 * time.Millisecond
+)
+
+// Pacer shares out each tick's uploads. It holds nothing back until the first
+// Tick, nor once ticks stop. The zero Pacer is ready to use; a nil one never waits.
+type Pacer struct {
+	mu       sync.Mutex
+	lastTick time.Time
+	left     int
+	hurried  int
+	changed  chan struct{} // closed to wake those who wait; nil while nobody does
+}
+
+// Tick begins a new allowance.
+func (p *Pacer) Tick() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.lastTick, p.left = time.Now(), bytesPerTick
+	p.wake()
+}
+
+// Hurry lets every upload through until its result is called.
+func (p *Pacer) Hurry() (done func()) {
+	add := func(n int) {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.hurried += n
+		p.wake()
+	}
+	add(1)
+	return func() { add(-1) }
+}
+
+// Pacing reports whether uploads are being held back.
+func (p *Pacer) Pacing() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.pacing()
+}
+
+func (p *Pacer) pacing() bool { return p.hurried == 0 && time.Since(p.lastTick) < patience }
+
+func (p *Pacer) wake() {
+	if p.changed != nil {
+		close(p.changed)
+		p.changed = nil
+	}
+}
+
+// take waits for an allowance, and returns how many of rows may be written now.
+func (p *Pacer) take(rows, stride int) int {
+	if p == nil {
+		return rows
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for p.pacing() {
+		if fit := min(rows, p.left/stride); fit == rows || fit > 0 && rows*stride > bytesPerTick/4 {
+			p.left -= fit*stride + imageOverhead
+			return fit
+		}
+		if p.changed == nil {
+			p.changed = make(chan struct{})
+		}
+		changed, timeout := p.changed, time.After(patience-time.Since(p.lastTick))
+		p.mu.Unlock()
+		select {
+		case <-changed:
+		case <-timeout:
+		}
+		p.mu.Lock()
+	}
+	return rows
+}

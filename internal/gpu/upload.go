@@ -1,0 +1,73 @@
+// Package gpu puts pixels on the GPU through Ebitengine: quickly, or at a pace
+// that leaves the frame rate alone.
+package gpu
+
+import (
+	"fmt"
+	"image"
+	"math/bits"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/satchel/satchel/formats"
+	"github.com/satchel/satchel/platform"
+)
+
+// ownTextureFrom is the area from which an image stays off Ebitengine's
+// atlases. Those never shrink, and growing one copies all that is on it.
+const ownTextureFrom = 512 * 512
+
+func standsAlone(width, height int) bool { return width*height >= ownTextureFrom }
+
+// Bytes returns how much GPU memory an image takes.
+func Bytes(width, height int) int64 {
+	if standsAlone(width, height) {
+		width, height = powerOfTwo(width), powerOfTwo(height)
+	}
+	return 4 * int64(width) * int64(height)
+}
+
+func powerOfTwo(n int) int { return 1 << bits.Len(uint(n-1)) }
+
+// NewImage returns a blank image, or an error where Ebitengine would panic.
+// assumed is the longest side to allow until the game has started and the GPU's own is known.
+func NewImage(width, height, assumed int) (img *ebiten.Image, err error) {
+	if longest := max(width, height); longest > min(assumed, 1024) { // every GPU takes 1024, and asking takes a lock
+		limit, whose := ebiten.MaxImageSize(), "this GPU's"
+		if limit == 0 {
+			limit, whose = assumed, "assumed until the game starts; see Options.MaxImageSize"
+		}
+		if longest > limit {
+			return nil, fmt.Errorf("a %dx%d image is too large: %w of %d pixels a side (%s)", width, height, formats.ErrLimit, limit, whose)
+		}
+	}
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("cannot make an image, as after the game has ended: %v", p)
+		}
+	}()
+	return ebiten.NewImageWithOptions(image.Rect(0, 0, width, height), &ebiten.NewImageOptions{Unmanaged: standsAlone(width, height)}), nil
+}
+
+// Write fills img with premultiplied RGBA. With a pacer, it waits for its
+// turn, and spreads a large image over several ticks.
+func Write(img *ebiten.Image, pix []byte, pacer *Pacer) {
+	size := img.Bounds().Size()
+	stride := 4 * size.X
+	for y := 0; y < size.Y; {
+		rows := pacer.take(size.Y-y, stride)
+		if rows == size.Y {
+			img.WritePixels(pix)
+			return
+		}
+		img.SubImage(image.Rect(0, y, size.X, y+rows)).(*ebiten.Image).WritePixels(pix[y*stride : (y+rows)*stride])
+		y += rows
+	}
+}
+
+// Graphics returns the API that the running game uses, or 0 before it has started.
+func Graphics() platform.Flags {
+	var info ebiten.DebugInfo
+	ebiten.ReadDebugInfo(&info)
+	return platform.Named(info.GraphicsLibrary.String()) & platform.Graphics
+}

@@ -1,0 +1,217 @@
+package loader
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/satchel/satchel/formats"
+	"github.com/satchel/satchel/internal/door"
+	"github.com/satchel/satchel/internal/parallel"
+	"github.com/satchel/satchel/internal/pool"
+	"github.com/satchel/satchel/resolve"
+)
+
+// build makes a new edition of r. Outside a reload it also installs it.
+func (s scope) build(r *record, f *file, j *job) *result {
+	defer j.finish()
+	if s.decoded.Store(true); s.staging == nil {
+		s.m.misses.Add(1)
+	}
+	start, before := time.Now(), r.current()
+	if before != nil && before.value == nil {
+		before = nil
+	}
+	res := &result{edition: j.edition}
+	j.record = r
+	if res.value, res.err = j.decodeKey(r.key(), r.as, f); res.err == nil && j.newWarning(before) {
+		res.value, res.err = nil, j.warning
+	}
+	if res.err == nil {
+		res.shows = res.edition
+	} else if j.stop.Load() == nil {
+		j.substitute(res, before)
+	}
+	if stop := j.stop.Load(); stop != nil {
+		return failure(stop)
+	}
+	res.took = time.Since(start)
+	if s.staging != nil {
+		s.m.promptCollector(res.gpuBytes)
+		return res
+	}
+	if res.reported = res.value == nil; res.err != nil && !res.reported {
+		s.m.warn("an asset failed to load, and another stands in", r.key(), res.err)
+	}
+	s.m.install(r, res)
+	return res
+}
+
+// newWarning reports whether a reload has lost something that before had,
+// although the asset's own file is the same: its texture is half written, say.
+func (j *job) newWarning(before *result) bool {
+	if j.staging == nil || before == nil || j.edition.warnings <= before.shows.warnings {
+		return false
+	}
+	good := before.shows
+	return before.checked.Load() >= j.layout && good.inputs[0](j.view, good.checked.Load())
+}
+
+// substitute finds a value for a result that failed: the last good one of the
+// same mount, that of a mount beneath, any other last good one, or a placeholder.
+func (j *job) substitute(res, before *result) {
+	if before != nil && before.shows.location == "" { // a placeholder
+		defer func() {
+			if res.value == nil {
+				res.value, res.shows = before.value, before.shows
+			}
+		}()
+	} else if before != nil && j.lastGoodServes(before) {
+		res.value, res.shows = before.value, before.shows
+		if j.own == nil || j.own.mount.Location == before.shows.location {
+			return
+		}
+	}
+	for f := j.own; f != nil; {
+		above := f.Found
+		f, _ = j.find(func(n *resolve.Namespace) (resolve.Found, error) { return n.Beneath(&above) })
+		if f == nil {
+			break
+		}
+		if value, err := j.decode(f, j.record.as); err == nil {
+			res.value, res.shows = value, res.edition
+			res.err = fmt.Errorf("in %s: %w", j.own.mount.Location, res.err)
+			return
+		}
+	}
+	if res.value == nil && j.m.options.Placeholders && (before == nil || before.shows.location != "") {
+		j.placeholder(res)
+	}
+}
+
+// lastGoodServes reports whether loads should go on giving before. They should
+// while only files have changed, and otherwise while its key and mount are still there.
+func (j *job) lastGoodServes(before *result) bool {
+	return before.checked.Load() >= j.layout ||
+		j.own != nil && slices.ContainsFunc(j.mounts, func(mt *mount) bool { return mt.Location == before.shows.location })
+}
+
+func (j *job) placeholder(res *result) {
+	f := &file{}
+	f.Key = j.record.key()
+	d, _ := door.Choose(&f.Entry, false, j.record.as, func() ([]byte, error) { return nil, nil })
+	if d == nil || d.Placeholder == nil {
+		return
+	}
+	if value, err := guard(func() (any, error) { return d.Placeholder(host{j, f}) }); err == nil {
+		res.value, res.shows, res.decoder, res.location = value, res.edition, d, ""
+	}
+}
+
+// decodeKey decodes what a key means. f is that, or nil if it is yet to be found.
+func (j *job) decodeKey(key string, as reflect.Type, f *file) (any, error) {
+	ask := byKey(key)
+	if r := j.record; r != nil {
+		ask = func(n *resolve.Namespace) (resolve.Found, error) { return n.Resolve(r.key()) }
+	}
+	var err error
+	if f == nil {
+		j.own, err = j.find(ask)
+	} else {
+		j.own = j.fileOf(&f.Found, ask)
+		j.own.early.Store(f.early.Swap(nil))
+		j.depend(j.own.unchanged)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := j.Limits.CheckNesting(j.depth); err != nil {
+		j.depend(never)
+		return nil, err
+	}
+	return j.decode(j.own, as)
+}
+
+// never is the input of a failure whose cause is not among the other inputs.
+func never(*view, uint64) bool { return false }
+
+// decode loads f's declared dependencies, then runs its decoder.
+func (j *job) decode(f *file, as reflect.Type) (any, error) {
+	defer f.early.Store(nil)
+	if j.batch != nil {
+		defer j.batch.count(&f.Found)()
+	}
+	if err := j.loadDeclared(f); err != nil {
+		return nil, err
+	}
+	d, err := decoderFor(f, as)
+	if err != nil {
+		return nil, err
+	}
+	j.edition.decoder, j.edition.location, j.edition.cost = d, f.mount.Location, 0
+
+	var data, buf []byte
+	if d.Input == door.Borrowed && f.early.Load() == nil && j.Limits.CheckBytes(f.Size) == nil {
+		borrowed := pool.Get(int(f.Size) + 1)
+		defer pool.Put(borrowed)
+		buf = *borrowed
+	}
+	h := host{j, f}
+	if d.Input != door.Streamed {
+		if data, err = f.bytes(buf); err != nil {
+			return nil, err
+		}
+		if d.Input == door.Ordinary {
+			if data, h, err = h.uncook(data); err != nil {
+				return nil, err
+			}
+		}
+	}
+	value, err := guard(func() (any, error) { return d.Decode(data, h) })
+	if j.edition.cost == 0 {
+		j.edition.cost = max(f.Size, 1)
+	}
+	return value, err
+}
+
+// guard turns a panic in a game's or a library's code into an error.
+func guard(f func() (any, error)) (value any, err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			value, err = nil, fmt.Errorf("the decoder panicked: %v", p)
+		}
+	}()
+	return f()
+}
+
+// loadDeclared loads everything that f's entry depends on, deepest first, so
+// that however long a chain is, the stack stays short.
+func (j *job) loadDeclared(f *file) error {
+	if len(f.Dependencies) == 0 {
+		return nil
+	}
+	order, err := j.Order(f.Found, func(dep *resolve.Found) bool {
+		r := j.index.Get(dep.String(), nil)
+		return r != nil && j.ready(r) != nil
+	})
+	if err != nil {
+		j.depend(never)
+		return err
+	}
+	_ = parallel.For(len(order)-1, func(i int) error { // failures are remembered, and met again below
+		if r, dep, err := j.recordOf(j.fileOf(&order[i], nil), nil); err == nil {
+			j.obtain(r, dep, j)
+		}
+		return nil
+	})
+	for _, key := range f.Dependencies {
+		_, err := j.need(key, nil, func(n *resolve.Namespace) (resolve.Found, error) { return n.Dependency(f.Found, key) })
+		if err != nil && !(errors.Is(err, formats.ErrUnsupported) && !errors.Is(err, fs.ErrNotExist)) {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,94 @@
+package loader
+
+import (
+	"mime"
+	"reflect"
+	"slices"
+
+	"github.com/satchel/satchel/formats"
+)
+
+// Info describes the entry that a key means.
+type Info struct {
+	Key          string // as its mount spells it
+	Type         formats.Type
+	Tags         []string
+	Dependencies []string // direct: those declared, and those that the file names
+	MIME         string
+	Size         int64  // in bytes, as its mount gives it: cooked, in a pack
+	Mount        string // the mount's name
+}
+
+// Info describes an asset without loading it.
+func (m *Manager) Info(key string) (Info, error) {
+	return inspect(m, key, func(v *view, f *file) (Info, error) {
+		info := Info{Key: f.Key, Type: f.Type, Tags: slices.Clone(f.Tags), MIME: f.MIME, Size: f.Size, Mount: f.Mount.Name}
+		if info.MIME == "" {
+			info.MIME = mime.TypeByExtension(f.Ext())
+		}
+		if formats.NeedsContent(&f.Entry) {
+			data, err := f.Read(nil)
+			if err != nil {
+				return Info{}, err
+			}
+			info.Type = formats.Detect(&f.Entry, data)
+		}
+		// A file too broken to name its references still has the rest to tell.
+		deps, _ := v.Direct(f.Found, func(name string, _ error) {
+			if slices.Contains(f.Dependencies, name) {
+				info.Dependencies = append(info.Dependencies, name)
+			}
+		})
+		for _, dep := range slices.Backward(deps) {
+			info.Dependencies = append(info.Dependencies, dep.Key)
+		}
+		slices.Reverse(info.Dependencies)
+		return info, nil
+	})
+}
+
+// GoType returns the pointer type that Load gives for a key.
+func (m *Manager) GoType(key string) (reflect.Type, error) {
+	return inspect(m, key, func(_ *view, f *file) (reflect.Type, error) {
+		d, err := decoderFor(f, nil)
+		if err != nil {
+			return nil, err
+		}
+		return d.Asset, nil
+	})
+}
+
+func inspect[T any](m *Manager, key string, look func(*view, *file) (T, error)) (found T, err error) {
+	v, err := m.acquire()
+	if err == nil {
+		defer v.release()
+		var f *file
+		if f, err = v.file(byKey(key)); err == nil {
+			found, err = look(v, f)
+		}
+	}
+	if err != nil {
+		return found, &loadError{"look up", key, err}
+	}
+	return found, nil
+}
+
+// Find returns, sorted, the keys that patterns match. A pattern is a key, a
+// folder, a glob ("levels/1/**", "*.{png,jpg}") or a tag ("#music"). With none it returns every key.
+func (m *Manager) Find(patterns ...string) []string {
+	v, err := m.acquire()
+	if err != nil {
+		return nil
+	}
+	defer v.release()
+	return v.keys(patterns...)
+}
+
+func (v *view) keys(patterns ...string) []string {
+	matches, _ := v.Match(patterns...) // matching nothing is no error here
+	var keys []string
+	for i := range matches {
+		keys = append(keys, matches[i].String())
+	}
+	return keys
+}

@@ -1,0 +1,117 @@
+package loader
+
+import (
+	"fmt"
+	"reflect"
+	"time"
+)
+
+// Load returns the asset for a key from the [Default] manager, as the type that
+// its file implies: *asset.Texture, *asset.Model and so on.
+func Load(key string) (any, error) { return Default().Load(key) }
+
+// Get is [From] on the [Default] manager.
+func Get[T any](key string) (*T, error) { return From[T](Default(), key) }
+
+// Load returns the asset for a key, as the type that its file implies. A file
+// that is not recognised is an *asset.Data.
+func (m *Manager) Load(key string) (any, error) { return m.load(key, nil) }
+
+// From returns the asset for a key as a T, whatever the file is called. A T that
+// is no asset type is decoded from JSON or CSV; see [asset.Context.Unmarshal].
+func From[T any](m *Manager, key string) (*T, error) {
+	v, err := m.load(key, reflect.TypeFor[*T]())
+	typed, _ := v.(*T)
+	return typed, err
+}
+
+// Decode is [From] for a private copy, which the game may change. It is neither
+// cached nor reloaded. Assets that it refers to are shared as ever.
+func Decode[T any](m *Manager, key string) (copied T, err error) {
+	s, err := m.newRequest(m.ctx).begin()
+	if err == nil {
+		defer s.release()
+		j := s.newJob(nil, 0)
+		defer j.finish()
+		var v any
+		if v, err = j.decodeKey(key, reflect.TypeFor[*T](), nil); err == nil {
+			return *v.(*T), nil
+		}
+	}
+	return copied, &loadError{"load", key, err}
+}
+
+// Must returns v, and panics if there is an error. It is for package-level variables.
+func Must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+// Key is a key with the type of its asset. "satchel keys" writes one for each asset.
+type Key[T any] string
+
+// Get loads the asset from the [Default] manager.
+func (k Key[T]) Get() (*T, error) { return Get[T](string(k)) }
+
+// From loads the asset from m.
+func (k Key[T]) From(m *Manager) (*T, error) { return From[T](m, string(k)) }
+
+// load takes the pointer type wanted, or nil for the file's own.
+func (m *Manager) load(key string, as reflect.Type) (any, error) {
+	v := m.view.Load()
+	if r := v.index.Get(key, as); r != nil {
+		if res := m.cache.Get(&r.item); res != nil && res.checked.Load() >= v.layout {
+			m.hits.Raise()
+			return res.value, nil
+		}
+	}
+	return m.loadUncached(key, as)
+}
+
+func (m *Manager) loadUncached(key string, as reflect.Type) (any, error) {
+	start := time.Now()
+	s, err := m.newRequest(m.ctx).begin()
+	if err != nil {
+		return nil, &loadError{"load", key, err}
+	}
+	res := func() *result {
+		defer s.release()
+		return s.loadKey(key, as)
+	}()
+	if tell := m.lateLoad.Load(); tell != nil && s.decoded.Load() {
+		(*tell)(LateLoad{Key: key, Took: time.Since(start)})
+	}
+	if res.value == nil {
+		return nil, &loadError{"load", key, res.err}
+	}
+	return res.value, nil
+}
+
+// loadError is one link of a chain: load "a.tmx": needs "b.png": not found.
+// Its text is made only when asked for, since a missing key's costs a search.
+type loadError struct {
+	verb, key string
+	err       error
+}
+
+func (e *loadError) Unwrap() error { return e.err }
+
+func (e *loadError) Error() string {
+	const mostLinks = 32
+	var text []byte
+	links := 0
+	for link := e; ; links++ {
+		next, more := link.err.(*loadError) //nolint:errorlint // only direct links join the chain
+		if links < mostLinks || !more {
+			text = fmt.Appendf(text, "%s %q: ", link.verb, link.key)
+		} else if links == mostLinks {
+			text = append(text, "...: "...)
+		}
+		if !more {
+			return string(text) + link.err.Error()
+		}
+		link = next
+	}
+}

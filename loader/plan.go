@@ -1,0 +1,135 @@
+package loader
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/satchel/satchel/formats"
+	"github.com/satchel/satchel/internal/parallel"
+	"github.com/satchel/satchel/resolve"
+)
+
+// Looking ahead reads a file twice, so it is kept to this many files of this
+// size. The dependencies of the others are counted when their decoders ask.
+const (
+	mostScanned    = 512
+	largestScanned = 256 << 10
+)
+
+// plan returns what to load, in the best order, and counts its bytes.
+func (b *Batch) plan(patterns []string) ([]task, error) {
+	s, err := b.request.begin()
+	if err != nil {
+		return nil, err
+	}
+	defer s.release()
+	matches, err := s.Match(patterns...)
+	if err != nil {
+		err = fmt.Errorf("preload %w", err)
+	}
+	exact := map[string]bool{}
+	for _, pattern := range patterns {
+		exact[formats.Fold(pattern)] = true
+	}
+	b.mu.Lock()
+	b.counted = make(map[resolve.Source]bool, len(matches))
+	b.mu.Unlock()
+	tasks := make([]task, len(matches))
+	for i := range matches {
+		tasks[i] = task{Found: &matches[i], in: s.view, matched: true}
+		tasks[i].exact = exact[formats.Fold(matches[i].String())]
+	}
+	tasks = s.lookAhead(tasks)
+	for _, t := range tasks {
+		b.count(t.Found)
+	}
+	// What needs nothing goes first, and of images the longest, which packs an atlas best.
+	slices.SortStableFunc(tasks, func(a, b task) int {
+		return cmp.Or(cmp.Compare(rank(a), rank(b)),
+			cmp.Compare(max(b.Width, b.Height), max(a.Width, a.Height)), cmp.Compare(b.Size, a.Size))
+	})
+	return tasks, err
+}
+
+func rank(t task) int {
+	if len(t.Dependencies) > 0 || resolve.MayRefer(t.Type) {
+		return 1
+	}
+	return 0
+}
+
+// lookAhead adds the dependencies that can be loaded before their users ask.
+func (s scope) lookAhead(tasks []task) []task {
+	var level []*resolve.Found
+	for _, t := range tasks {
+		level = append(level, t.Found)
+	}
+	var seen map[resolve.Source]bool
+	for scans := 0; len(level) > 0 && s.ctx.Err() == nil; {
+		s.prefetch(level)
+		found := make([][]resolve.Found, len(level))
+		var scanned []int
+		for i, f := range level {
+			if resolve.MayRefer(f.Type) && f.Size <= largestScanned && scans < mostScanned && !s.isLoaded(f) {
+				scanned, scans = append(scanned, i), scans+1
+				continue
+			}
+			for _, key := range f.Dependencies {
+				if dep, err := s.Dependency(*f, key); err == nil {
+					found[i] = append(found[i], dep)
+				}
+			}
+		}
+		_ = parallel.For(len(scanned), func(i int) error {
+			// A fault is reported when the file is loaded.
+			_, _ = guard(func() (_ any, err error) {
+				found[scanned[i]], err = s.Direct(*level[scanned[i]], nil)
+				return nil, err
+			})
+			return nil
+		})
+		deps := slices.Concat(found...)
+		if seen == nil && len(deps) > 0 {
+			seen = map[resolve.Source]bool{}
+			for _, f := range level {
+				seen[f.Source()] = true
+			}
+		}
+		level = nil
+		for i := range deps {
+			if dep := &deps[i]; !seen[dep.Source()] {
+				seen[dep.Source()], level = true, append(level, dep)
+				// Only its user knows what to make of any other file: it may be an include.
+				if !resolve.MayRefer(dep.Type) {
+					tasks = append(tasks, task{Found: dep, in: s.view})
+				}
+			}
+		}
+	}
+	return tasks
+}
+
+func (s scope) isLoaded(f *resolve.Found) bool {
+	r := s.index.Get(f.String(), nil)
+	return r != nil && r.item.Peek() != nil
+}
+
+// prefetch tells mounts that are far away what is about to be read.
+func (s scope) prefetch(files []*resolve.Found) {
+	for _, mt := range s.Mounts {
+		far, ok := mt.Container.(formats.Prefetcher)
+		if !ok {
+			continue
+		}
+		var entries []formats.Entry
+		for _, f := range files {
+			if f.Mount == mt && !s.isLoaded(f) {
+				entries = append(entries, f.Entry)
+			}
+		}
+		if len(entries) > 0 {
+			far.Prefetch(s.ctx, entries)
+		}
+	}
+}
