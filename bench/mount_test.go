@@ -1,0 +1,133 @@
+package bench_test
+
+import (
+	"archive/zip"
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/satchel/satchel/asset"
+	"github.com/satchel/satchel/internal/build"
+	"github.com/satchel/satchel/loader"
+)
+
+func mountEntry(i int) (key string, content []byte) {
+	return fmt.Sprintf("world%d/level%d/note%d.txt", i/5000, i/100, i), fmt.Appendf(nil, "This is note %d.\n", i)
+}
+
+// BenchmarkMount mounts each kind of container and loads one asset. x-zip is how
+// many times as fast that is as archive/zip, reading the same entries in the same run.
+func BenchmarkMount(b *testing.B) {
+	for _, count := range []int{100, 100_000} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			archive := zipOfNotes(b, count)
+			key, want := mountEntry(count / 2)
+			for _, kind := range []string{"bpkg", "zip", "waa", "tar", "cpkg", "db", "wwproj", "folder"} {
+				b.Run(kind, func(b *testing.B) {
+					location := convertNotes(b, archive, kind)
+					var ours, theirs []time.Duration
+					for b.Loop() {
+						ours = append(ours, timeNote(b, want, func() ([]byte, error) { return mountAndLoad(location, key) }))
+						theirs = append(theirs, timeNote(b, want, func() ([]byte, error) { return unzipOne(archive, key) }))
+					}
+					slices.Sort(ours)
+					slices.Sort(theirs)
+					middle := len(ours) / 2
+					b.ReportMetric(float64(ours[middle]), "ns/op")
+					b.ReportMetric(float64(theirs[middle])/float64(ours[middle]), "x-zip")
+				})
+			}
+		})
+	}
+}
+
+func timeNote(b *testing.B, want []byte, load func() ([]byte, error)) time.Duration {
+	runtime.GC() // so that neither side pays for the other's garbage
+	start := time.Now()
+	got, err := load()
+	took := time.Since(start)
+	if err != nil || !bytes.Equal(got, want) {
+		b.Fatalf("got %q, %v", got, err)
+	}
+	return took
+}
+
+func mountAndLoad(location, key string) ([]byte, error) {
+	m := loader.New(loader.Options{})
+	defer m.Close()
+	if err := m.Mount(location); err != nil {
+		return nil, err
+	}
+	data, err := loader.From[asset.Data](m, key)
+	if err != nil {
+		return nil, err
+	}
+	return data.Bytes, nil
+}
+
+// unzipOne searches the list of files, which for one is much faster than the Reader's Open.
+func unzipOne(archive, key string) ([]byte, error) {
+	z, err := zip.OpenReader(archive)
+	if err != nil {
+		return nil, err
+	}
+	defer z.Close()
+	f, err := z.File[slices.IndexFunc(z.File, func(f *zip.File) bool { return f.Name == key })].Open()
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(f)
+}
+
+func zipOfNotes(b *testing.B, count int) string {
+	var file bytes.Buffer
+	z := zip.NewWriter(&file)
+	for i := range count {
+		key, content := mountEntry(i)
+		w, err := z.CreateHeader(&zip.FileHeader{Name: key, Method: zip.Store})
+		if err == nil {
+			_, err = w.Write(content)
+		}
+		if err != nil {
+			b.Fatal(err)
+		}
+	}
+	if err := z.Close(); err != nil {
+		b.Fatal(err)
+	}
+	archive := filepath.Join(b.TempDir(), "notes.zip")
+	if err := os.WriteFile(archive, file.Bytes(), 0o666); err != nil {
+		b.Fatal(err)
+	}
+	return archive
+}
+
+// convertNotes returns the location of a container of the given kind, with the archive's entries.
+func convertNotes(b *testing.B, archive, kind string) string {
+	location := filepath.Join(b.TempDir(), "notes."+kind)
+	var err error
+	switch kind {
+	case "zip":
+		return archive
+	case "folder":
+		var z *zip.ReadCloser
+		if z, err = zip.OpenReader(archive); err == nil {
+			defer z.Close()
+			err = os.CopyFS(location, z)
+		}
+	default:
+		_, err = build.Job{Sources: []string{archive}, Output: location}.Run(context.Background())
+	}
+	if err != nil {
+		b.Fatal(err)
+	}
+	return location
+}
