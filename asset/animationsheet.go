@@ -19,6 +19,9 @@ import (
 	"github.com/satchel/satchel/formats/sprite"
 )
 
+// wholeFile is the ref of the file being decoded, without a part.
+const wholeFile = "#"
+
 func init() {
 	// Streamed, so that a grid's pixels and a sheet's JSON are read once however many clips are cut from them.
 	Register(Decoder[Animation]{Type: formats.Animation, Input: Streamed, Decode: decodeSheet})
@@ -87,7 +90,7 @@ func readSheet(c *Context) (*sprite.Sheet, []*Texture, error) {
 }
 
 func readGrid(c *Context) (*sprite.Sheet, []*Texture, error) {
-	t, err := Need[Texture](c, "/"+c.Key)
+	t, err := Need[Texture](c, wholeFile)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -129,7 +132,7 @@ func upright(f sprite.Frame) (g ebiten.GeoM) {
 
 // decodeClip loads the frames that a key such as "hero.json#walk" names.
 func decodeClip(_ []byte, c *Context) (*Animation, error) {
-	whole, err := Need[Animation](c, "/"+c.Key)
+	whole, err := Need[Animation](c, wholeFile)
 	if err != nil {
 		return nil, err
 	}

@@ -64,6 +64,9 @@ func (c *Context) Read(ref string) ([]byte, *Context, error) {
 	return data, newContext(h), nil
 }
 
+// Resolve returns the key, from the root, that a ref means.
+func (c *Context) Resolve(ref string) (key string, err error) { return c.host.Resolve(ref) }
+
 // Find returns the sorted keys that match a glob from the root. Put "/" before
 // one to use it as a ref.
 func (c *Context) Find(pattern string) []string { return c.host.Find(pattern) }

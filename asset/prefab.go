@@ -70,7 +70,7 @@ func decodePrefab(data []byte, c *Context) (*Prefab, error) {
 	if err := parallel.For(len(assets)+len(nested), func(i int) (err error) {
 		if i < len(assets) {
 			if assets[i].Value, err = c.Load(file.Assets[i]); err == nil {
-				assets[i].Key, err = c.keyOf(file.Assets[i])
+				assets[i].Key, err = c.Resolve(file.Assets[i])
 			}
 			return err
 		}
@@ -89,12 +89,4 @@ func decodePrefab(data []byte, c *Context) (*Prefab, error) {
 	}
 	c.Charge(tree.Own)
 	return &Prefab{Root: tree.Root, size: tree.Size}, nil
-}
-
-func (c *Context) keyOf(ref string) (string, error) {
-	_, inner, err := c.Read(ref)
-	if err != nil {
-		return "", err
-	}
-	return inner.Key, nil
 }

@@ -135,6 +135,14 @@ func (h host) Read(ref string) ([]byte, door.Host, error) {
 	return data, h, nil
 }
 
+func (h host) Resolve(ref string) (string, error) {
+	f, err := h.job.find(h.reference(ref))
+	if err != nil {
+		return "", &loadError{"needs", ref, err}
+	}
+	return f.String(), nil
+}
+
 // uncook returns the file's bytes as an ordinary file, with a host that describes them.
 func (h host) uncook(data []byte) ([]byte, host, error) {
 	if !h.file.Cooked {

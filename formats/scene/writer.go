@@ -49,7 +49,9 @@ func (n *Node) toJSON(depth int) (out nodeJSON, err error) {
 		if ref.Key == "" {
 			return out, fmt.Errorf("encode node %q: its asset %q has no Key", n.Name, name)
 		}
-		out.Assets[name] = "/" + strings.TrimPrefix(ref.Key, "/")
+		if out.Assets[name] = ref.Key; !strings.Contains(ref.Key, ":") { // "base:a.png" names its own root
+			out.Assets[name] = "/" + strings.TrimPrefix(ref.Key, "/")
+		}
 	}
 	out.Children = make([]nodeJSON, len(n.Children))
 	for i := 0; i < len(n.Children) && err == nil; i++ {

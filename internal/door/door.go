@@ -19,6 +19,7 @@ type Host interface {
 	// Load takes the pointer type wanted, or nil for the file's own.
 	Load(ref string, as reflect.Type) (any, error)
 	Read(ref string) ([]byte, Host, error)
+	Resolve(ref string) (key string, err error)
 	Find(pattern string) []string
 	Opener() func() (io.ReadSeekCloser, error)
 	Warn(error)
