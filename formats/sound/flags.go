@@ -41,7 +41,9 @@ func (i *Info) setLoop(find func(name string) (string, bool)) error {
 		case !ok:
 			return fmt.Errorf("loop%s=%s must be a number of frames, or a time such as 1.5s or 1:02.5", name, value)
 		case name == "Start":
-			i.LoopStart = frames
+			if i.LoopStart = frames; i.LoopEnd <= frames {
+				i.LoopEnd = 0 // it belonged to another start
+			}
 		case name == "End":
 			i.LoopEnd = frames
 		case frames > 0:

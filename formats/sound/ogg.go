@@ -155,6 +155,9 @@ func (s *oggStream) lastGranule() (int64, error) {
 	for to, span := f.size, int64(16<<10); to > 0 && f.err == nil; to, span = to-span, 2*span {
 		last := oggPage{granule: -1}
 		for p, ok := findOggPage(f, max(0, to-span), to); ok; p, ok = findOggPage(f, p.end, to) {
+			if p.flags&oggFirst != 0 && p.offset >= s.offset {
+				return 0, unsupported("a chain of several Ogg streams")
+			}
 			if p.serial == s.serial && p.granule != -1 {
 				last = p
 			}
@@ -162,11 +165,8 @@ func (s *oggStream) lastGranule() (int64, error) {
 		if last.granule == -1 {
 			continue
 		}
-		switch after, err := readOggPage(f, last.end); {
-		case errors.Is(err, errTruncated) && last.flags&oggLast == 0:
+		if _, err := readOggPage(f, last.end); errors.Is(err, errTruncated) && last.flags&oggLast == 0 {
 			return 0, err
-		case after.flags&oggFirst != 0:
-			return 0, unsupported("a chain of several Ogg streams")
 		}
 		return last.granule, nil
 	}
