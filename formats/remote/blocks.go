@@ -1,0 +1,253 @@
+package remote
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/satchel/satchel/formats/bpkg"
+	"github.com/satchel/satchel/internal/diskcache"
+)
+
+const (
+	// A stream fetches streamAhead blocks at a time, once fewer than streamLow are at hand.
+	streamAhead = 16
+	streamLow   = 4
+
+	unreadBytes = 64 << 20
+	recentBytes = 16 << 20
+)
+
+// blockStore gives checked blocks from memory, the disk or the server, and fetches each once at a time.
+// Its maps are by a block's offset.
+type blockStore struct {
+	server *server
+	disk   *diskcache.Cache
+	ctx    context.Context
+	cancel context.CancelCauseFunc
+	work   sync.WaitGroup
+	warned sync.Once
+
+	mu      sync.Mutex
+	known   map[int64][]bpkg.Block // each block of the entries opened so far, with the rest of its entry
+	flights map[int64]*flight
+	unread  *memory // fetched ahead
+	recent  *memory
+	plan    plan
+}
+
+// flight is a block on its way. One that lands with neither data nor an error was given up.
+type flight struct {
+	done chan struct{}
+	data []byte
+	err  error
+}
+
+func newBlockStore(s *server, disk *diskcache.Cache) *blockStore {
+	b := &blockStore{
+		server: s, disk: disk, known: map[int64][]bpkg.Block{}, flights: map[int64]*flight{},
+		unread: newMemory(unreadBytes), recent: newMemory(recentBytes), plan: plan{spans: map[int64]*span{}},
+	}
+	b.ctx, b.cancel = context.WithCancelCause(context.Background())
+	return b
+}
+
+func (s *blockStore) close() {
+	s.mu.Lock() // no work starts after this
+	s.cancel(fs.ErrClosed)
+	s.mu.Unlock()
+	s.work.Wait()
+}
+
+// key goes by content, so that a new version of a pack reuses what is unchanged.
+// XXH3 can be forged, so one pack's blocks never stand in for another's.
+func (s *blockStore) key(b bpkg.Block) string {
+	return fmt.Sprintf("%x %d %s", b.Hash, b.Size, s.server.address.identity)
+}
+
+func (s *blockStore) save(key string, data []byte) {
+	if err := s.disk.Put(key, data); err != nil {
+		s.warned.Do(func() { s.server.Warn(err) })
+	}
+}
+
+// learn takes note of an entry's blocks, which bpkg will ask for only by offset.
+func (s *blockStore) learn(blocks []bpkg.Block) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for i, b := range blocks {
+		s.known[b.Offset] = blocks[i:]
+	}
+}
+
+// readAt fills to with neighbouring blocks of an entry.
+func (s *blockStore) readAt(to []byte, offset int64) error {
+	s.mu.Lock()
+	blocks := s.known[offset]
+	s.mu.Unlock()
+	for len(to) > 0 {
+		if len(blocks) == 0 {
+			return fmt.Errorf("%w: its entries overlap at byte %d", bpkg.ErrDamaged, offset)
+		}
+		// A whole entry is one request. A stream asks for a block at a time.
+		wanted := blocks
+		if int64(len(to)) == blocks[0].Size {
+			wanted = blocks[:min(len(blocks), streamAhead)]
+		}
+		data, err := s.get(wanted)
+		if err != nil {
+			return err
+		}
+		if len(wanted) > streamLow && !s.has(wanted[streamLow]) {
+			s.demand(wanted[streamLow:])
+		}
+		to, blocks = to[copy(to, data):], blocks[1:]
+	}
+	return nil
+}
+
+// get returns the first of blocks. If that has to be fetched, the others come with it.
+func (s *blockStore) get(blocks []bpkg.Block) ([]byte, error) {
+	b := blocks[0]
+	for s.ctx.Err() == nil {
+		data, f := s.find(b.Offset)
+		if data != nil {
+			return data, nil
+		}
+		if f == nil {
+			if data, ok := s.disk.Get(s.key(b), nil); ok && b.Check(data) == nil {
+				return data, nil
+			}
+			f = s.demand(blocks)
+		}
+		if f != nil {
+			if <-f.done; f.data != nil || f.err != nil {
+				s.find(b.Offset) // counts it as read
+				return f.data, f.err
+			}
+		}
+	}
+	return nil, context.Cause(s.ctx)
+}
+
+// find returns a block that is in memory, or its flight, or neither.
+func (s *blockStore) find(offset int64) ([]byte, *flight) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if data := s.unread.take(offset); data != nil {
+		s.recent.add(offset, data)
+		s.pump(false)
+		return data, nil
+	}
+	data, _ := s.recent.Get(offset)
+	return data, s.flights[offset]
+}
+
+// atHand reports whether a block is in memory or on its way. The caller holds mu.
+func (s *blockStore) atHand(b bpkg.Block) bool {
+	return s.flights[b.Offset] != nil || s.unread.Contains(b.Offset) || s.recent.Contains(b.Offset)
+}
+
+func (s *blockStore) has(b bpkg.Block) bool {
+	s.mu.Lock()
+	atHand := s.atHand(b)
+	s.mu.Unlock()
+	return atHand || s.disk.Has(s.key(b))
+}
+
+// demand starts fetching blocks now, the first even if the disk seems to have
+// it. It returns that one's flight, or nil if it has landed.
+func (s *blockStore) demand(blocks []bpkg.Block) *flight {
+	first := blocks[0]
+	blocks = slices.Insert(slices.DeleteFunc(slices.Clone(blocks[1:]), s.has), 0, first)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if planned := s.plan.spans[first.Offset]; planned != nil {
+		s.start(planned)
+		s.pump(true)
+	} else {
+		s.launch(s.ctx, blocks, func() {})
+	}
+	return s.flights[first.Offset]
+}
+
+// launch fetches those of blocks that are not at hand, and calls finished once
+// they have landed. The caller holds mu, and so does finished.
+func (s *blockStore) launch(ctx context.Context, blocks []bpkg.Block, finished func()) bool {
+	if blocks = slices.DeleteFunc(blocks, s.atHand); len(blocks) == 0 || ctx.Err() != nil || s.ctx.Err() != nil {
+		return false
+	}
+	for _, b := range blocks {
+		s.flights[b.Offset] = &flight{done: make(chan struct{})}
+	}
+	s.work.Go(func() {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(s.ctx, cancel)()
+		fetched := map[bpkg.Block][]byte{}
+		for _, run := range merge(blocks, math.MaxInt64) {
+			s.fetch(ctx, run, fetched)
+		}
+		s.mu.Lock()
+		finished()
+		s.mu.Unlock()
+		for b, data := range fetched {
+			s.save(s.key(b), data)
+		}
+	})
+	return true
+}
+
+// fetch gets blocks with one request, and lands each as it arrives. A retry takes up where it failed.
+func (s *blockStore) fetch(ctx context.Context, blocks []bpkg.Block, fetched map[bpkg.Block][]byte) {
+	try := func() error {
+		last := blocks[len(blocks)-1]
+		r := &rangeReader{ctx: ctx, server: s.server, offset: blocks[0].Offset, end: last.Offset + last.Size}
+		defer r.close()
+		for ; len(blocks) > 0; blocks = blocks[1:] {
+			b := blocks[0]
+			data := make([]byte, b.Size)
+			if err := r.readAt(data, b.Offset); err != nil {
+				return err
+			}
+			if err := b.Check(data); err != nil {
+				return err
+			}
+			fetched[b] = data
+			s.land(b, data, nil)
+		}
+		return nil
+	}
+	for len(blocks) > 0 {
+		err := s.server.retry(ctx, s.server.Attempts, try)
+		if err == nil {
+			return
+		}
+		failed := blocks
+		if err = s.server.explain(ctx, err); ctx.Err() != nil {
+			err = nil
+		} else if errors.Is(err, bpkg.ErrDamaged) {
+			failed = blocks[:1] // one bad block does not stop its neighbours
+		}
+		for _, b := range failed {
+			s.land(b, nil, err)
+		}
+		blocks = blocks[len(failed):]
+	}
+}
+
+func (s *blockStore) land(b bpkg.Block, data []byte, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if data != nil {
+		s.unread.add(b.Offset, data)
+	}
+	f := s.flights[b.Offset]
+	delete(s.flights, b.Offset)
+	f.data, f.err = data, err
+	close(f.done)
+}
