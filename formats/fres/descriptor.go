@@ -11,6 +11,7 @@ import (
 	"math"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/satchel/satchel/formats"
 	"github.com/satchel/satchel/platform"
@@ -74,6 +75,8 @@ func Parse(data []byte, limits formats.Limits) (*Descriptor, error) {
 		return nil, errors.New("DataFilePath is missing")
 	case d.DataFileType < Single || d.DataFileType > Pack:
 		return nil, fmt.Errorf("DataFileType is %d; it must be 0, 1 or 2", d.DataFileType)
+	case d.DataFileType == Single && (d.BlockSize != 0 || strings.EqualFold(path.Ext(d.DataFilePath), ".cpkg")):
+		return nil, fmt.Errorf("DataFileType is 0, for a single file, but %s is a batch", d.DataFilePath)
 	case d.Resources == nil && d.DataFileType == Single:
 		return d, nil
 	case d.ResourceCount == 0 || uint64(d.ResourceCount) > uint64(len(d.Resources)):
