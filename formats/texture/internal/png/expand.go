@@ -48,6 +48,10 @@ func (f *File) expand(dst, src []byte, colors *palette) {
 		expandIndices(dst, src, colors)
 	case f.depth == 8 && f.colorType == rgb && f.clear == nil:
 		expandRGB(dst, src)
+	case f.depth == 8 && f.colorType == greyAlpha:
+		for i := 0; i+1 < len(src); i += 2 {
+			binary.LittleEndian.PutUint32(dst[2*i:], uint32(src[i])*greyToRGB|uint32(src[i+1])<<24)
+		}
 	default:
 		f.expandSamples(dst, src)
 	}
