@@ -17,7 +17,21 @@ func isBMP(data []byte) bool {
 }
 
 func decodeBMP(data []byte, limits formats.Limits) (*Image, error) {
-	// The first library is the faster. The second also reads run lengths, bit fields and old headers.
+	var h struct {
+		_                 [10]byte
+		Offset, Size      uint32
+		_                 [12]byte
+		Compression, Used uint32
+	}
+	const rle8, rle4, bitFields = 1, 2, 3
+	if _, err := binary.Decode(data, binary.LittleEndian, &h); err != nil || h.Size < 40 {
+		h.Compression = 0 // older headers end before it
+	}
+	// gobmp takes the end of the file for the end of the runs.
+	if (h.Compression == rle8 || h.Compression == rle4) && int64(h.Offset)+int64(h.Used) > int64(len(data)) {
+		return nil, errShort
+	}
+	// bmp is the faster. gobmp also reads run lengths, bit fields and old headers.
 	src, err := library{bmp.DecodeConfig, bmp.Decode, 8}.read(data, limits)
 	if errors.Is(err, bmp.ErrUnsupported) {
 		src, err = library{gobmp.DecodeConfig, gobmp.Decode, 0}.read(data, limits)
@@ -34,8 +48,7 @@ func decodeBMP(data []byte, limits formats.Limits) (*Image, error) {
 	default:
 		return From(src), nil
 	}
-	const compression, bitFields = 30, 3
-	if len(data) > compression && data[compression] != bitFields {
+	if h.Compression != bitFields {
 		fillUnusedAlpha(img.Layers[0][0].Pix)
 	}
 	return img, nil

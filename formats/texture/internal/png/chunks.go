@@ -76,16 +76,17 @@ func Parse(data []byte) (*File, error) {
 			return f, f.complete()
 		case "CgBI":
 			return nil, errors.New("this is Xcode's private variant (CgBI); use the original file")
+		case "tEXt", "zTXt", "iTXt", "iCCP":
+			// Viewers do not mind if an edit has left these with a wrong checksum, so such files are in use.
+			data = data[end+4:]
+			continue
 		default:
-			// Viewers skip other chunks even if their checksums are wrong, so such files are in use.
-			if optional := name[0]&0x20 != 0; optional {
-				data = data[end+4:]
-				continue
+			if optional := name[0]&0x20 != 0; !optional {
+				return nil, fmt.Errorf("unknown chunk %q", name)
 			}
-			return nil, fmt.Errorf("unknown chunk %q", name)
 		}
 		if crc32.ChecksumIEEE(data[4:end]) != binary.BigEndian.Uint32(data[end:]) {
-			return nil, fmt.Errorf("the %s chunk is damaged: its checksum is wrong", name)
+			return nil, fmt.Errorf("the %q chunk is damaged: its checksum is wrong", name)
 		}
 		data = data[end+4:]
 	}
