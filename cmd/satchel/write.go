@@ -137,3 +137,29 @@ func (a *app) runJob(ctx context.Context, job build.Job) (*build.Result, error) 
 func printResult(w io.Writer, r *build.Result) {
 	fmt.Fprintf(w, "%s: %s, %s\n", r.Output, count(r.Assets, "asset"), inspect.Bytes(r.Size))
 }
+func (a *app) extract() *cobra.Command {
+	var x build.Extraction
+	cmd := &cobra.Command{
+		Use:   "extract SRC... -o DIR",
+		Short: "Write assets as ordinary files, with sidecars for their metadata",
+		Long: `Extract writes a folder that loads as its sources do. A cooked texture comes
+back as PNG and a cooked mesh as OBJ. Nothing is written outside DIR.`,
+		Example: `  satchel extract assets.bpkg -o unpacked
+  satchel extract base.waa --match 'music/**' -o music --force`,
+		Args: someSources,
+		RunE: a.withSources(func(ctx context.Context, s *build.Sources) error {
+			x.Progress = a.progress
+			result, err := x.Run(ctx, s)
+			a.warn(result.Warnings...)
+			if err != nil {
+				return err
+			}
+			return a.print(result, func(w io.Writer) { printResult(w, result) })
+		}),
+	}
+	outputFlag(cmd, &x.Folder, "the `folder` to write into")
+	matchFlag(cmd, &x.Match)
+	cmd.Flags().BoolVar(&x.Force, "force", false, "overwrite files that exist")
+	cmd.Flags().BoolVar(&x.Lossy, "lossy", false, "drop, with a warning, what a folder cannot hold")
+	return cmd
+}

@@ -17,13 +17,13 @@ func (r *run) choose(s *Sources) ([]resolve.Found, error) {
 	if err != nil {
 		return nil, err
 	}
-	exclude, err := NewPatterns(r.Exclude, true)
+	exclude, err := newPatterns(r.Exclude, true)
 	if err != nil {
 		return nil, err
 	}
 	wanted := Widen(r.Platform)
-	found = slices.DeleteFunc(found, func(f resolve.Found) bool { return exclude.Match(&f.Entry) || !wanted.Has(f.Platform) })
-	for _, pattern := range exclude.Unused() {
+	found = slices.DeleteFunc(found, func(f resolve.Found) bool { return exclude.match(&f.Entry) || !wanted.Has(f.Platform) })
+	for _, pattern := range exclude.unused() {
 		r.warn(fmt.Errorf("the excluded %q matches nothing", pattern))
 	}
 	if r.format.flat && r.Platform != 0 {

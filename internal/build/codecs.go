@@ -3,6 +3,7 @@ package build
 // The packer cooks files and finds their references with the loader's own codecs.
 import (
 	_ "github.com/satchel/satchel/formats/font"
+	_ "github.com/satchel/satchel/formats/gltf"
 	_ "github.com/satchel/satchel/formats/kage"
 	_ "github.com/satchel/satchel/formats/material"
 	_ "github.com/satchel/satchel/formats/mesh"
@@ -14,4 +15,5 @@ import (
 	_ "github.com/satchel/satchel/formats/texture"
 	_ "github.com/satchel/satchel/formats/tiled"
 	_ "github.com/satchel/satchel/formats/typedjson"
+	_ "github.com/satchel/satchel/formats/video"
 )

@@ -46,7 +46,9 @@ func (r *run) difference(old *Sources, fresh []resolve.Found) ([]resolve.Found, 
 			r.Changed = append(r.Changed, f.Key)
 		}
 	}
+	r.oldNames = map[string]bool{}
 	for _, f := range stale {
+		r.oldNames[formats.Fold(f.Name())], r.oldNames[formats.Fold(f.Path)] = true, true
 		if !hasVariant(after, &f.Entry) {
 			r.Removed = append(r.Removed, f.Name())
 			patch = append(patch, resolve.Found{Entry: formats.Entry{Key: f.Key, Path: f.Key, Platform: f.Platform, Locale: f.Locale, Removed: true}})

@@ -47,10 +47,13 @@ func openFolder(dir string, o container.Options, hide []string, skipped func(str
 		return nil, err
 	}
 	f := sourceFolder{files, dir, map[string]bool{}, skipped}
+	places := map[string]string{} // where each file's folder is in dir; a project's thousands of files share one
 	for _, file := range hide {
-		if name, ok := inside(dir, file); ok {
-			f.hidden[name] = true
+		parent, base := filepath.Split(file)
+		if _, ok := places[parent]; !ok {
+			places[parent], _ = inside(dir, parent)
 		}
+		f.hidden[path.Join(places[parent], base)] = true
 	}
 	return container.OpenFS(f, o)
 }
@@ -58,7 +61,7 @@ func openFolder(dir string, o container.Options, hide []string, skipped func(str
 func (f sourceFolder) ReadDir(name string) ([]fs.DirEntry, error) {
 	entries, err := os.ReadDir(filepath.Join(f.dir, name))
 	return slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
-		skip := isClutter(e.Name()) || len(f.hidden) > 0 && f.hidden[path.Join(name, e.Name())]
+		skip := isClutter(e.Name()) || f.hidden[path.Join(name, e.Name())]
 		if skip {
 			f.skipped(filepath.Join(f.dir, name, e.Name()))
 		}

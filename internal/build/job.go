@@ -54,7 +54,7 @@ func (j *Job) Check() error {
 	case strings.ContainsAny(j.Name, `:/\`):
 		return fmt.Errorf("the name %q may not hold a colon or a slash", j.Name)
 	}
-	_, err := NewPatterns(j.Exclude, true)
+	_, err := newPatterns(j.Exclude, true)
 	return err
 }
 
@@ -79,15 +79,19 @@ type run struct {
 	ctx    context.Context
 	format output
 	inputs inputs
+
+	oldNames map[string]bool // the folded names of Old's files
 }
 
 func (r *run) write() error {
 	r.inputs = inputsAt(slices.Concat(r.Sources, r.Old, []string{r.config}))
 	// Every source is closed before the rename, which Windows refuses for an open file.
 	out := stage.Output{Path: r.Output, Allow: r.allow}
+	before := companions(r.Output)
 	if err := out.Write(r.fill); err != nil {
 		return err
 	}
+	removeUnused(r.Output, before)
 	info, err := os.Stat(r.Output)
 	if err == nil {
 		r.Size = info.Size()
@@ -112,6 +116,9 @@ func (r *run) fill(path string) error {
 	o := formats.WriteOptions{
 		Name: r.name(s), Base: formats.Describe(s.Mounts[0].Container).Base, Raw: r.Raw, Lossy: r.Lossy, Limits: r.Options.Limits,
 		Previous: r.Output, Warn: r.warn, Progress: func(formats.Entry) { r.step() },
+	}
+	if err := r.dropWhatDoesNotFit(&o); err != nil {
+		return err
 	}
 	l := newLinker(s, found, o.Name, r)
 	if r.Old != nil {
@@ -162,12 +169,31 @@ func (r *run) name(s *Sources) string {
 	return name
 }
 
+// dropWhatDoesNotFit covers what a container says of itself. Each writer answers for its entries.
+func (r *run) dropWhatDoesNotFit(o *formats.WriteOptions) error {
+	ext := extension(r.Output)
+	if o.Base != 0 && !r.format.patches {
+		if !r.Lossy {
+			return fmt.Errorf("a %s cannot record the base of a patch; write a .bpkg, add the base as a source, or drop it with --lossy", ext)
+		}
+		r.warn(fmt.Errorf("the base of the patch is dropped, as a %s cannot record it", ext))
+		o.Base = 0
+	}
+	if r.format.nameless {
+		if o.Name != "" && formats.Fold(o.Name) != formats.Fold(withExt(filepath.Base(r.Output), "")) {
+			r.warn(fmt.Errorf("a %s is named after its file; call it %s%[1]s to keep the package's name", ext, o.Name))
+		}
+		o.Name = ""
+	}
+	return nil
+}
+
 // allow refuses to replace a file that is not this job's to replace.
 func (r *run) allow(path string) error {
 	if err := r.inputs.protect(path); err != nil {
 		return err
 	}
-	if _, err := os.Lstat(path); err == nil && extension(path) == ".fres" && !describes(path, r.Output) {
+	if _, err := os.Lstat(path); err == nil && filepath.Base(path) == withExt(filepath.Base(r.Output), ".fres") && !describes(path, r.Output) {
 		return fmt.Errorf("%s describes another file, and would be overwritten; choose another output", path)
 	}
 	return nil

@@ -5,9 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/satchel/satchel/formats"
-	"github.com/satchel/satchel/formats/fres"
 )
 
 // inputs are files that must not be overwritten.
@@ -17,14 +14,14 @@ type inputs map[string]os.FileInfo
 func inputsAt(locations []string) inputs {
 	all := inputs{}
 	for _, location := range locations {
-		other := ""
+		files := []string{location}
 		switch extension(location) {
 		case ".cpkg":
-			other = withExt(location, ".fres")
+			files = append(files, withExt(location, ".fres"))
 		case ".fres":
-			other = describedFile(location)
+			files = append(files, describedFile(location))
 		}
-		for _, file := range []string{location, other} {
+		for _, file := range files {
 			if info, err := os.Stat(file); err == nil {
 				all[file] = info
 			}
@@ -47,30 +44,17 @@ func (all inputs) protect(path string) error {
 	return nil
 }
 
-// describedFile returns the path of a descriptor's data file, or "".
-func describedFile(descriptor string) string {
-	dir, name := filepath.Split(descriptor)
-	library, err := fres.Load(os.DirFS(filepath.Clean(dir)), name, formats.Limits{})
-	if err != nil {
-		return ""
-	}
-	defer library.Close()
-	return filepath.Join(dir, library.DataFile)
-}
-
-func describes(descriptor, file string) bool {
-	described := describedFile(descriptor)
-	return described != "" && canonical(described) == canonical(file)
-}
-
 func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
 func withExt(path, ext string) string { return strings.TrimSuffix(path, filepath.Ext(path)) + ext }
 
-// inside returns path as a slash path from folder, if it lies there.
+// inside returns path as a slash path from folder, or ".." if it lies elsewhere.
 func inside(folder, path string) (string, bool) {
 	rel, err := filepath.Rel(canonical(folder), canonical(path))
-	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
+	if err != nil || !filepath.IsLocal(rel) {
+		return "..", false
+	}
+	return filepath.ToSlash(rel), true
 }
 
 // canonical returns path made absolute, with the links resolved in as much of it as exists.

@@ -3,17 +3,19 @@ package build
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/satchel/satchel/formats"
+	"github.com/satchel/satchel/resolve"
 )
 
-// Patterns picks entries by key, variant name, source path, folder, glob or
+// patternSet picks entries by key, variant name, source path, folder, glob or
 // "#tag", in any spelling, and remembers which patterns have picked one. It is
 // not safe for concurrent use.
-type Patterns struct {
+type patternSet struct {
 	written  []string
 	literals map[string]bool // folded
 	globs    []glob
@@ -23,10 +25,10 @@ type Patterns struct {
 
 type glob struct{ pattern, folded string }
 
-// NewPatterns compiles patterns. With anywhere, one without a slash matches a
+// newPatterns compiles patterns. With anywhere, one without a slash matches a
 // file's or folder's name at any depth, as in .gitignore.
-func NewPatterns(patterns []string, anywhere bool) (*Patterns, error) {
-	p := &Patterns{written: patterns, literals: map[string]bool{}, used: map[string]bool{}, anywhere: anywhere}
+func newPatterns(patterns []string, anywhere bool) (*patternSet, error) {
+	p := &patternSet{written: patterns, literals: map[string]bool{}, used: map[string]bool{}, anywhere: anywhere}
 	for _, written := range patterns {
 		folded := formats.Fold(written)
 		if anywhere && strings.HasPrefix(written, "/") {
@@ -49,8 +51,8 @@ func NewPatterns(patterns []string, anywhere bool) (*Patterns, error) {
 	return p, nil
 }
 
-// Match reports whether any pattern picks e.
-func (p *Patterns) Match(e *formats.Entry) bool {
+// match reports whether any pattern picks e.
+func (p *patternSet) match(e *formats.Entry) bool {
 	if len(p.written) == 0 {
 		return false
 	}
@@ -67,9 +69,9 @@ func (p *Patterns) Match(e *formats.Entry) bool {
 	return hit
 }
 
-// matchPath tries every pattern, so that Unused is right. Only an excluding
+// matchPath tries every pattern, so that unused is right. Only an excluding
 // glob picks a folder: "*" among a build's assets means the files at the top.
-func (p *Patterns) matchPath(name string) bool {
+func (p *patternSet) matchPath(name string) bool {
 	name = formats.Fold(name)
 	hit := p.literal(".")
 	for at := name; at != "."; at = path.Dir(at) {
@@ -84,15 +86,15 @@ func (p *Patterns) matchPath(name string) bool {
 	return hit
 }
 
-func (p *Patterns) literal(folded string) bool {
+func (p *patternSet) literal(folded string) bool {
 	if p.literals[folded] {
 		p.used[folded] = true
 	}
 	return p.literals[folded]
 }
 
-// Unused returns the patterns that have picked nothing so far.
-func (p *Patterns) Unused() []string {
+// unused returns the patterns that have picked nothing so far.
+func (p *patternSet) unused() []string {
 	var unused []string
 	for _, written := range p.written {
 		if !p.used[formats.Fold(written)] {
@@ -100,4 +102,16 @@ func (p *Patterns) Unused() []string {
 		}
 	}
 	return unused
+}
+
+// Matching keeps the entries that patterns pick, or all if there are no patterns. Picking none is an error.
+func Matching(found []resolve.Found, patterns []string) ([]resolve.Found, error) {
+	wanted, err := newPatterns(patterns, false)
+	if err != nil || len(patterns) == 0 {
+		return found, err
+	}
+	if found = slices.DeleteFunc(found, func(f resolve.Found) bool { return !wanted.match(&f.Entry) }); len(found) == 0 {
+		return nil, fmt.Errorf("nothing matches %q", strings.Join(patterns, " "))
+	}
+	return found, nil
 }

@@ -11,7 +11,7 @@ import (
 func (r *run) pick(s *Sources) error {
 	for i, patterns := range r.picks {
 		m := s.Mounts[i]
-		wanted, err := NewPatterns(patterns, false)
+		wanted, err := newPatterns(patterns, false)
 		if err != nil {
 			return err
 		}
@@ -21,12 +21,12 @@ func (r *run) pick(s *Sources) error {
 		}
 		part := &subset{Container: m.Container, limits: s.Limits, byKey: map[string][]formats.Entry{}}
 		for _, e := range entries {
-			if wanted.Match(&e) {
+			if wanted.match(&e) {
 				key := formats.Fold(e.Key)
 				part.entries, part.byKey[key] = append(part.entries, e), append(part.byKey[key], e)
 			}
 		}
-		for _, pattern := range wanted.Unused() {
+		for _, pattern := range wanted.unused() {
 			r.warn(fmt.Errorf("%s has no asset that matches %q", m.Location, pattern))
 		}
 		m.Container = part

@@ -101,7 +101,9 @@ func (o Output) flush(dir string, names []string) error {
 	var group errgroup.Group
 	group.SetLimit(32)
 	for _, name := range names {
-		group.Go(func() error { return o.do("sync", func() error { return syncFile(filepath.Join(dir, name), os.O_WRONLY) }) })
+		group.Go(func() error {
+			return o.do("sync", func() error { return syncFile(filepath.Join(dir, name), os.O_WRONLY) })
+		})
 	}
 	return group.Wait()
 }

@@ -1,0 +1,29 @@
+package inspect
+
+import (
+	"errors"
+	"log/slog"
+	"os"
+
+	"github.com/satchel/satchel/internal/build"
+	"github.com/satchel/satchel/loader"
+	"github.com/satchel/satchel/platform"
+)
+
+// NewManager mounts the sources as a game on platform p would, but needs no display and keeps no files.
+func NewManager(s *build.Sources, p platform.Flags, logger *slog.Logger) (*loader.Manager, error) {
+	m := loader.New(loader.Options{
+		Platform: p, Logger: logger, Limits: s.Limits, Headless: true, Budget: 32 << 20,
+		CacheDir: os.DevNull, MaxImageSize: int(s.Limits.OrDefault().ImageSide),
+	})
+	var options []loader.MountOption
+	if s.Options.FollowLinks {
+		options = append(options, loader.FollowLinks())
+	}
+	for _, mount := range s.Mounts {
+		if err := m.Mount(mount.Location, options...); err != nil {
+			return nil, errors.Join(err, m.Close())
+		}
+	}
+	return m, nil
+}
