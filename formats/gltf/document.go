@@ -8,7 +8,7 @@ import (
 
 // document is the JSON of a file, with the names that the specification gives.
 type document struct {
-	Asset              struct{ Version, MinVersion string }
+	header
 	ExtensionsRequired []string
 
 	Buffers     []struct{ URI string }
@@ -42,6 +42,11 @@ type document struct {
 		URI        string
 		BufferView *integer
 	}
+}
+
+// header is what every version of the format has.
+type header struct {
+	Asset struct{ Version, MinVersion string }
 }
 
 type accessor struct {

@@ -84,8 +84,10 @@ func parse(data []byte) (f *File, err error) {
 			return nil, err
 		}
 	}
-	// Another version has other types, so its number is the better message.
-	err = formats.UnmarshalJSON(data, &f.doc)
+	if err = formats.UnmarshalJSON(data, &f.doc); err != nil {
+		// Another version has other types, and then its number is the better message.
+		_ = formats.UnmarshalJSON(data, &f.doc.header)
+	}
 	switch asset := f.doc.Asset; {
 	case asset.Version != "" && asset.Version != "2" && !strings.HasPrefix(asset.Version, "2."):
 		return nil, versionError(asset.Version)

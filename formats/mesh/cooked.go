@@ -5,7 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"slices"
+	"unsafe"
 
 	"github.com/satchel/satchel/formats"
 	"github.com/satchel/satchel/internal/parallel"
@@ -56,8 +56,8 @@ func EncodeCooked(m *Model) []byte {
 		}
 		size += p.Size()
 	}
-	header := len(out)
-	out = append(out, make([]byte, size)...)
+	header := (len(out) + 3) &^ 3
+	out = append(out, make([]byte, int64(header-len(out))+size)...)
 	all := segments(m, out[header:])
 	_ = parallel.For(len(all), func(i int) error {
 		all[i].encode()
@@ -68,6 +68,20 @@ func EncodeCooked(m *Model) []byte {
 
 // DecodeCooked is the inverse of [EncodeCooked]. It does not keep data.
 func DecodeCooked(data []byte, limits formats.Limits) (*Model, error) {
+	return decodeInPlace(alignedCopy(data), limits)
+}
+
+func alignedCopy(data []byte) []byte {
+	words := make([]uint32, len(data)/4+1)
+	return append(unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), len(data))[:0], data...)
+}
+
+// decodeInPlace turns data's memory into the model's. Touching as much fresh
+// memory again would take longer than the decoding does.
+func decodeInPlace(data []byte, limits formats.Limits) (*Model, error) {
+	if uintptr(unsafe.Pointer(unsafe.SliceData(data)))%4 != 0 {
+		data = alignedCopy(data)
+	}
 	r := &cookedReader{rest: data}
 	m := &Model{Libraries: r.libraries()}
 	count := r.count(5 * 4)
@@ -89,19 +103,14 @@ func DecodeCooked(data []byte, limits formats.Limits) (*Model, error) {
 	if r.err != nil {
 		return nil, r.err
 	}
-	if size != int64(len(r.rest)) {
-		return nil, fmt.Errorf("the cooked mesh has %d bytes of geometry, not the %d that it claims", len(r.rest), size)
+	body := r.rest[min((len(r.rest)-len(data))&3, len(r.rest)):] // past the padding
+	if size != int64(len(body)) {
+		return nil, fmt.Errorf("the cooked mesh has %d bytes of geometry, not the %d that it claims", len(body), size)
 	}
-	// Clearing fresh memory is much of the work, so that is shared out too.
-	_ = parallel.For(2*count, func(i int) error {
-		shapes[i/2].allocate(&m.Parts[i/2].Mesh, i%2)
-		return nil
-	})
-	all := segments(m, r.rest)
+	layOut(m.Parts, shapes, body)
+	all := segments(m, body)
 	err := parallel.For(len(all), func(i int) error {
-		s := &all[i]
-		s.decode()
-		if s.indexes != nil && int64(slices.Max(s.words)) >= int64(len(s.indexes.Positions)) {
+		if most := all[i].decode(); all[i].indexes != nil && int64(most) >= int64(len(all[i].indexes.Positions)) {
 			return errors.New("the cooked mesh has an index past its vertices")
 		}
 		return nil
@@ -136,22 +145,30 @@ func (s shape) size() int64 {
 	return 4*int64(s.indices) + 12*int64(s.vertices) + 12*n(hasNormals) + 16*n(hasTangents) + 8*n(hasUVs) + 16*n(hasColors)
 }
 
-// allocate makes one of two halves of m's slices.
-func (s shape) allocate(m *Mesh, half int) {
-	if half == 0 {
-		m.Indices, m.Positions = sized[uint32](s.indices), sized[[3]float32](s.vertices)
-		return
+// layOut points the parts' slices into body, in the order of [segments].
+func layOut(parts []Part, shapes []shape, body []byte) {
+	for _, place := range []func(*Mesh, shape){
+		func(m *Mesh, s shape) { m.Indices = take[uint32](&body, s.indices) },
+		func(m *Mesh, s shape) { m.Positions = take[[3]float32](&body, s.vertices) },
+		func(m *Mesh, s shape) { m.Normals = take[[3]float32](&body, s.length(hasNormals)) },
+		func(m *Mesh, s shape) { m.Tangents = take[[4]float32](&body, s.length(hasTangents)) },
+		func(m *Mesh, s shape) { m.UVs = take[[2]float32](&body, s.length(hasUVs)) },
+		func(m *Mesh, s shape) { m.Colors = take[[4]float32](&body, s.length(hasColors)) },
+	} {
+		for i, s := range shapes {
+			place(&parts[i].Mesh, s)
+		}
 	}
-	m.Normals, m.Tangents = sized[[3]float32](s.length(hasNormals)), sized[[4]float32](s.length(hasTangents))
-	m.UVs, m.Colors = sized[[2]float32](s.length(hasUVs)), sized[[4]float32](s.length(hasColors))
 }
 
-// sized is make, but gives nil for an attribute that is not there.
-func sized[T any](n int) []T {
+// take cuts n values off the front of body. It gives nil for none.
+func take[T uint32 | [2]float32 | [3]float32 | [4]float32](body *[]byte, n int) []T {
 	if n == 0 {
 		return nil
 	}
-	return make([]T, n)
+	first := (*T)(unsafe.Pointer(&(*body)[0]))
+	*body = (*body)[n*int(unsafe.Sizeof(*first)):]
+	return unsafe.Slice(first, n)
 }
 
 // cookedReader reads a header. After an error it gives zeros.
@@ -201,9 +218,9 @@ func (r *cookedReader) libraries() []string {
 	if version := r.number(); version != cookedVersion {
 		r.fail(fmt.Errorf("the cooked mesh has version %d, and this Satchel reads %d; a newer one may read it", version, cookedVersion))
 	}
-	names := sized[string](r.count(4))
-	for i := range names {
-		names[i] = r.text()
+	var names []string
+	for range r.count(4) {
+		names = append(names, r.text())
 	}
 	return names
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/satchel/satchel/internal/parallel"
 )
 
-// A Reader parses one format. It need not compute normals or tangents, and must not keep data.
+// A Reader parses one format. It need not compute normals or tangents.
 type Reader func(data []byte, limits formats.Limits) (*Model, error)
 
 var readers = map[string]Reader{}
@@ -35,7 +35,15 @@ func Register(f formats.Format, read Reader) {
 // It does not keep data.
 func Decode(e *formats.Entry, data []byte, limits formats.Limits) (*Model, error) {
 	if e.Cooked {
-		return Reader(DecodeCooked).finished(data, "", limits)
+		data = alignedCopy(data)
+	}
+	return Consume(e, data, limits)
+}
+
+// Consume is a faster [Decode] for a caller that gives data away: it may be overwritten and kept.
+func Consume(e *formats.Entry, data []byte, limits formats.Limits) (*Model, error) {
+	if e.Cooked {
+		return Reader(decodeInPlace).finished(data, "", limits)
 	}
 	f := formats.Identify(e, data)
 	if f == nil || f.Type != formats.Model {
@@ -53,15 +61,20 @@ func (read Reader) finished(data []byte, flags formats.Flags, limits formats.Lim
 	if err != nil {
 		return nil, err
 	}
+	return m, m.Finish(flags, limits)
+}
+
+// Finish calls [Mesh.Finish] on every part, unless that would pass the limits.
+func (m *Model) Finish(flags formats.Flags, limits formats.Limits) error {
 	var size int64
 	for i := range m.Parts {
 		p := &m.Parts[i]
 		size += p.Size() + 12*int64(len(p.Positions)-len(p.Normals)) + 16*int64(len(p.UVs)-len(p.Tangents))
 	}
 	if err := limits.CheckBytes(size); err != nil {
-		return nil, err
+		return err
 	}
-	return m, parallel.For(len(m.Parts), func(i int) error {
+	return parallel.For(len(m.Parts), func(i int) error {
 		m.Parts[i].Finish(flags)
 		return nil
 	})

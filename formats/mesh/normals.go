@@ -13,7 +13,7 @@ func (m *Mesh) FillNormals() {
 	if len(m.Normals) == 0 {
 		m.Normals = make([][3]float32, len(m.Positions))
 	}
-	if !slices.Contains(m.Normals, [3]float32{}) {
+	if !slices.ContainsFunc(m.Normals, func(n [3]float32) bool { return n[0] == 0 && n[1] == 0 && n[2] == 0 }) {
 		return
 	}
 	sums := make([][3]float32, len(m.Positions))

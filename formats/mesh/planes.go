@@ -2,12 +2,12 @@ package mesh
 
 import (
 	"slices"
+	"sync"
 	"unsafe"
 )
 
-// segmentWords is the most words in a segment. It is a multiple of every
-// stride, and makes a plane span whole zstd blocks, so that noisy planes are
-// stored as they are and cost only a copy.
+// segmentWords is the most words in a segment. It is a multiple of every stride,
+// and makes a plane as long as a zstd block, so that each is coded by its own statistics.
 const segmentWords = 3 << 17
 
 // stream is one slice of a mesh, as 32-bit words.
@@ -64,15 +64,45 @@ func (s *segment) encode() {
 	}
 }
 
-func (s *segment) decode() {
-	words, n := s.words, len(s.words)
-	p0, p1, p2, p3 := s.planes[:n], s.planes[n:][:n], s.planes[2*n:][:n], s.planes[3*n:][:n]
-	for i := range words {
-		w := uint32(p0[i]) | uint32(p1[i])<<8 | uint32(p2[i])<<16 | uint32(p3[i])<<24
-		words[i] = w>>1 ^ -(w & 1)
+var scratches = sync.Pool{New: func() any { return new([]uint32) }}
+
+// decode fills words, which may be the planes' own memory. If they are indices, it returns the largest.
+func (s *segment) decode() (most uint32) {
+	scratch := scratches.Get().(*[]uint32)
+	defer scratches.Put(scratch)
+	*scratch = slices.Grow((*scratch)[:0], len(s.words))
+	differences := (*scratch)[:len(s.words)]
+	joinPlanes(differences, s.planes, joinVector(differences, s.planes))
+
+	// A loop for each stride keeps the sums in registers.
+	var a, b, c, d uint32
+	words := s.words[:len(differences)]
+	switch s.stride {
+	case 2:
+		for i := 0; i < len(words)-1; i += 2 {
+			a, b = a+differences[i], b+differences[i+1]
+			words[i], words[i+1] = a, b
+		}
+	case 3:
+		for i := 0; i < len(words)-2; i += 3 {
+			a, b, c = a+differences[i], b+differences[i+1], c+differences[i+2]
+			words[i], words[i+1], words[i+2], most = a, b, c, max(most, max(a, b, c))
+		}
+	case 4:
+		for i := 0; i < len(words)-3; i += 4 {
+			a, b, c, d = a+differences[i], b+differences[i+1], c+differences[i+2], d+differences[i+3]
+			words[i], words[i+1], words[i+2], words[i+3] = a, b, c, d
+		}
 	}
-	later := words[min(s.stride, n):]
-	for i, w := range words[:len(later)] {
-		later[i] += w
+	return most
+}
+
+// joinPlanes puts differences together again, from the given one on.
+func joinPlanes(differences []uint32, planes []byte, from int) {
+	n := len(differences)
+	p0, p1, p2, p3 := planes[:n], planes[n:][:n], planes[2*n:][:n], planes[3*n:][:n]
+	for i := from; i < n; i++ {
+		w := uint32(p0[i]) | uint32(p1[i])<<8 | uint32(p2[i])<<16 | uint32(p3[i])<<24
+		differences[i] = w>>1 ^ -(w & 1)
 	}
 }

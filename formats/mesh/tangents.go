@@ -20,6 +20,7 @@ func (m *Mesh) fillTangents() {
 	_ = parallel.For(workers, func(w int) error {
 		share := (n + workers - 1) / workers
 		from, to := w*share, min((w+1)*share, n)
+		clear(m.Tangents[from:to]) // a fresh page that is read before it is written faults twice
 		m.sumTangents(uint32(from), uint32(to-from))
 		for i := from; i < to; i++ {
 			finishTangent(&m.Tangents[i], widen(&m.Normals[i]))
@@ -37,31 +38,35 @@ func (m *Mesh) sumTangents(from, count uint32) {
 		if a-from >= count && b-from >= count && c-from >= count {
 			continue
 		}
-		origin := widen(&positions[a])
-		ab, ac := widen(&positions[b]).sub(origin), widen(&positions[c]).sub(origin)
+		// Single precision is enough here, and much faster. The conversions keep products from being fused with sums.
+		pa, pb, pc := &positions[a], &positions[b], &positions[c]
+		x1, y1, z1, x2, y2, z2 := pb[0]-pa[0], pb[1]-pa[1], pb[2]-pa[2], pc[0]-pa[0], pc[1]-pa[1], pc[2]-pa[2]
 		// V is measured up the texture here.
-		u1, v1 := float64(uvs[b][0]-uvs[a][0]), float64(uvs[a][1]-uvs[b][1])
-		u2, v2 := float64(uvs[c][0]-uvs[a][0]), float64(uvs[a][1]-uvs[c][1])
-		area := mul(u1, v2) - mul(u2, v1)
+		u1, v1, u2, v2 := uvs[b][0]-uvs[a][0], uvs[a][1]-uvs[b][1], uvs[c][0]-uvs[a][0], uvs[a][1]-uvs[c][1]
+		area := across(u1, v1, u2, v2)
 		if area == 0 {
 			continue
 		}
+		n := &normals[a]
+		vote := float32(n[0]*across(y1, z1, y2, z2)) + float32(n[1]*across(z1, x1, z2, x2)) + float32(n[2]*across(x1, y1, x2, y2))
 		if area < 0 {
-			ab, ac = ab.scale(-1), ac.scale(-1)
+			v1, v2, vote = -v1, -v2, -vote
 		}
-		along, facing := ab.scale(v2).sub(ac.scale(v1)), ab.cross(ac).scale(math.Copysign(1, area))
-		x, y, z := float32(along.x), float32(along.y), float32(along.z)
+		x, y, z := across(x1, v1, x2, v2), across(y1, v1, y2, v2), across(z1, v1, z2, v2)
 		for _, i := range rest[:3] {
 			if i-from < count {
 				t := &tangents[i]
 				t[0] += x
 				t[1] += y
 				t[2] += z
-				t[3] += float32(facing.dot(widen(&normals[i])))
+				t[3] += vote
 			}
 		}
 	}
 }
+
+// across is the cross product of two vectors in a plane.
+func across(x1, y1, x2, y2 float32) float32 { return float32(x1*y2) - float32(x2*y1) }
 
 // finishTangent turns sums into a unit vector at right angles to the normal, and a sign.
 func finishTangent(t *[4]float32, normal vec) {

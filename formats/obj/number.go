@@ -9,16 +9,20 @@ import (
 )
 
 // padding is how many bytes follow a chunk's last line end, so that digits can be read eight at a time.
-const padding = 16
+const padding = 32
 
-// leadingDigits returns the value and count of the digits that start eight bytes of text.
-func leadingDigits(word uint64) (value uint64, count int) {
+// countDigits returns how many digits start eight bytes of text.
+func countDigits(word uint64) int {
 	word ^= 0x3030303030303030
-	count = bits.TrailingZeros64((word+0x7676767676767676|word)&0x8080808080808080) >> 3
-	word <<= uint(64 - 8*count)
+	return bits.TrailingZeros64((word+0x7676767676767676|word)&0x8080808080808080) >> 3
+}
+
+// digitsValue returns the number that the first count bytes of word spell, for a count from 1 to 8.
+func digitsValue(word uint64, count int) uint64 {
+	word = word << (uint(-8*count) & 63) & 0x0f0f0f0f0f0f0f0f
 	word = word * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
 	word = word * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
-	return word * (10000<<32 + 1) >> 32, count
+	return word * (10000<<32 + 1) >> 32
 }
 
 func wordAt(text []byte, i int) uint64 { return binary.LittleEndian.Uint64(text[i : i+8]) }
@@ -54,11 +58,10 @@ func fastFloat(text []byte, i int) (float32, int) {
 	digits += i
 	if text[i] == '.' {
 		i++
-		for {
-			value, count := leadingDigits(wordAt(text, i))
-			mantissa, power, i = mantissa*tens[count]+value, power-count, i+count
-			if count < 8 {
-				break
+		for count := 8; count == 8; {
+			word := wordAt(text, i)
+			if count = countDigits(word); count > 0 {
+				mantissa, power, i = mantissa*tens[count]+digitsValue(word, count), power-count, i+count
 			}
 		}
 		digits -= power
@@ -72,11 +75,11 @@ func fastFloat(text []byte, i int) (float32, int) {
 		if text[i] == '-' || text[i] == '+' {
 			i++
 		}
-		value, count := leadingDigits(wordAt(text, i))
+		count := countDigits(wordAt(text, i))
 		if count == 0 {
 			return 0, -1
 		}
-		power, i = power+direction*int(value), i+count
+		power, i = power+direction*int(digitsValue(wordAt(text, i), count)), i+count
 	}
 	if text[i] > ' ' || digits == 0 || digits > mostDigits || power < leastPower || power > mostPower {
 		return 0, -1
