@@ -31,6 +31,9 @@ type Format struct {
 	// where the source is better kept. It may be nil. The result must be of a
 	// registered format that has Uncook, and must never depend on the machine.
 	Cook func(data []byte, flags Flags, limits Limits) ([]byte, error)
+	// CookFast is Cook for the loader's cache on the disk, where time counts for
+	// more than size. It is nil where the source loads as quickly.
+	CookFast func(data []byte, flags Flags, limits Limits) ([]byte, error)
 	// Uncook marks a cooked format. It returns an ordinary file, and those of
 	// flags that the file still needs to load as the cooked form does.
 	Uncook func(data []byte, flags Flags, limits Limits) ([]byte, Flags, error)

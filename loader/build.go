@@ -3,12 +3,10 @@ package loader
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"reflect"
 	"slices"
 	"time"
 
-	"github.com/satchel/satchel/formats"
 	"github.com/satchel/satchel/internal/door"
 	"github.com/satchel/satchel/internal/parallel"
 	"github.com/satchel/satchel/internal/pool"
@@ -106,7 +104,7 @@ func (j *job) placeholder(res *result) {
 	if d == nil || d.Placeholder == nil {
 		return
 	}
-	if value, err := guard(func() (any, error) { return d.Placeholder(host{j, f}) }); err == nil {
+	if value, err := guard(func() (any, error) { return d.Placeholder(j.host(f)) }); err == nil {
 		res.value, res.shows, res.decoder, res.location = value, res.edition, d, ""
 	}
 }
@@ -153,26 +151,45 @@ func (j *job) decode(f *file, as reflect.Type) (any, error) {
 	}
 	j.edition.decoder, j.edition.location, j.edition.cost = d, f.mount.Location, 0
 
-	var data, buf []byte
-	if d.Input == door.Borrowed && f.early.Load() == nil && j.Limits.CheckBytes(f.Size) == nil {
+	value, err := guard(func() (any, error) { return j.host(f).run(d) })
+	if j.edition.cost == 0 {
+		j.edition.cost = max(f.Size, 1)
+	}
+	return value, err
+}
+
+// run gives a decoder the bytes that it asks for.
+func (h host) run(d *door.Decoder) (any, error) {
+	if d.Input == door.Streamed {
+		return d.Decode(nil, h)
+	}
+	f := h.file
+	var buf []byte
+	if d.Input == door.Borrowed && f.early.Load() == nil && h.job.Limits.CheckBytes(f.Size) == nil {
 		borrowed := pool.Get(int(f.Size) + 1)
 		defer pool.Put(borrowed)
 		buf = *borrowed
 	}
-	h := host{j, f}
-	if d.Input != door.Streamed {
-		if data, err = f.bytes(buf); err != nil {
-			return nil, err
-		}
-		if d.Input == door.Ordinary {
-			if data, h, err = h.uncook(data); err != nil {
-				return nil, err
-			}
-		}
+	data, err := f.bytes(buf)
+	if d.Input == door.Ordinary && err == nil {
+		data, h, err = h.uncook(data)
 	}
-	value, err := guard(func() (any, error) { return d.Decode(data, h) })
-	if j.edition.cost == 0 {
-		j.edition.cost = max(f.Size, 1)
+	if err != nil {
+		return nil, err
+	}
+	if d.Input != door.Borrowed {
+		return d.Decode(data, h)
+	}
+	cooked, cookLater := h.job.m.cooked.Get(&f.Entry, d.Type, data)
+	if cooked != nil {
+		defer pool.Put(cooked)
+		h.entry = new(f.Entry)
+		h.entry.Cooked = true
+		return d.Decode(*cooked, h)
+	}
+	value, err := d.Decode(data, h)
+	if cookLater != nil && err == nil {
+		cookLater(func() ([]byte, error) { return f.mount.read(&f.Found) })
 	}
 	return value, err
 }
@@ -209,7 +226,7 @@ func (j *job) loadDeclared(f *file) error {
 	})
 	for _, key := range f.Dependencies {
 		_, err := j.need(key, nil, func(n *resolve.Namespace) (resolve.Found, error) { return n.Dependency(f.Found, key) })
-		if err != nil && !(errors.Is(err, formats.ErrUnsupported) && !errors.Is(err, fs.ErrNotExist)) {
+		if err != nil && !lacksDecoder(errors.Unwrap(err)) {
 			return err
 		}
 	}

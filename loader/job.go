@@ -102,13 +102,16 @@ func (j *job) need(name string, as reflect.Type, ask question) (any, error) {
 
 // host is a job at work on one file: the asset's own, or one that it includes. It is a [door.Host].
 type host struct {
-	job  *job
-	file *file
+	job   *job
+	file  *file
+	entry *formats.Entry // describes the bytes that the decoder got, which may be cooked or uncooked from the file's
 }
+
+func (j *job) host(f *file) host { return host{j, f, &f.Entry} }
 
 func (h host) File() door.File {
 	o := &h.job.m.options
-	return door.File{Key: h.file.Key, Part: h.file.Part, Entry: h.file.Entry, Limits: o.Limits, SampleRate: o.SampleRate}
+	return door.File{Key: h.file.Key, Part: h.file.Part, Entry: *h.entry, Limits: o.Limits, SampleRate: o.SampleRate}
 }
 
 func (h host) reference(ref string) question {
@@ -127,7 +130,7 @@ func (h host) Read(ref string) ([]byte, door.Host, error) {
 		data, err = f.bytes(nil)
 	}
 	if err == nil {
-		data, h, err = host{h.job, f}.uncook(data)
+		data, h, err = h.job.host(f).uncook(data)
 	}
 	if err != nil {
 		return nil, nil, &loadError{"needs", ref, err}
@@ -148,10 +151,9 @@ func (h host) uncook(data []byte) ([]byte, host, error) {
 	if !h.file.Cooked {
 		return data, h, nil
 	}
-	plain := &file{Found: h.file.Found, mount: h.file.mount, ask: h.file.ask}
-	var err error
-	plain.Entry, data, err = formats.Uncook(h.file.Entry, data, h.job.Limits)
-	return data, host{h.job, plain}, err
+	e, data, err := formats.Uncook(h.file.Entry, data, h.job.Limits)
+	h.entry = &e
+	return data, h, err
 }
 
 func (h host) Find(pattern string) []string {

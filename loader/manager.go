@@ -3,7 +3,6 @@ package loader
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"log/slog"
@@ -15,6 +14,7 @@ import (
 	_ "github.com/satchel/satchel/asset" // registers the built-in decoders
 	"github.com/satchel/satchel/cache"
 	"github.com/satchel/satchel/formats"
+	"github.com/satchel/satchel/internal/cookcache"
 	"github.com/satchel/satchel/internal/gpu"
 	"github.com/satchel/satchel/platform"
 	"github.com/satchel/satchel/resolve"
@@ -53,6 +53,7 @@ type Manager struct {
 	ctx        context.Context // done at Close
 	cancel     context.CancelCauseFunc
 	background sync.WaitGroup
+	spawning   sync.RWMutex // orders spawn with Close
 
 	misses    atomic.Int64
 	predicted atomic.Bool // the graphics API is still a guess
@@ -60,6 +61,7 @@ type Manager struct {
 	choosing  cache.Group[choiceKey, choice]
 	flights   cache.Group[flightKey, *result]
 	pacer     gpu.Pacer
+	cooked    *cookcache.Cache
 
 	mounts    mounts
 	records   records
@@ -75,7 +77,7 @@ func New(o Options) *Manager {
 	if dir, err := os.UserCacheDir(); o.CacheDir == "" && err == nil {
 		o.CacheDir = filepath.Join(dir, "satchel")
 	}
-	m := &Manager{options: o, cache: cache.NewLRU[result](o.Budget)}
+	m := &Manager{options: o, cache: cache.NewLRU[result](o.Budget), cooked: cookcache.Open(o.CacheDir, o.Limits)}
 	m.ctx, m.cancel = context.WithCancelCause(context.Background())
 	m.predicted.Store(o.Platform == 0)
 	m.view.Store(newView(&resolve.Namespace{
@@ -127,45 +129,35 @@ func (m *Manager) correctGraphics() {
 	}
 }
 
-// Close stops all background work and closes every mount. Assets that the game
-// holds stay valid, except that music can no longer stream.
+// Close stops all background work, finishes writing the cook cache and closes
+// every mount. Assets that the game holds stay valid, except that music can no longer stream.
 func (m *Manager) Close() error {
 	m.mounts.mu.Lock()
+	m.spawning.Lock()
 	m.cancel(ErrClosed)
-	last := m.view.Swap(&view{Namespace: m.view.Load().Over(nil), index: new(cache.Index[record])})
-	open := m.mounts.takeOpen()
+	m.spawning.Unlock()
+	m.view.Store(&view{Namespace: m.view.Load().Over(nil), index: new(cache.Index[record])})
 	m.mounts.mu.Unlock()
 
 	defer m.pacer.Hurry()()
-	var errs []error
-	for _, mt := range open {
-		errs = append(errs, mt.close())
-	}
-	if last.users.acquire() { // not if this is a second Close
-		last.release()
-		last.release()
-	}
-	m.stopBackground()
+	m.cooked.Close()
+	err := m.mounts.closeAll()
+	m.background.Wait()
+	m.reloader.staged.Store(nil)
 	m.cache.Clear()
 	m.records.clear()
-	return errors.Join(errs...)
+	return err
 }
 
 // spawn runs f in the background and has Close wait for it. After Close it does nothing.
 func (m *Manager) spawn(f func()) (started bool) {
-	m.workers.spawning.RLock()
-	defer m.workers.spawning.RUnlock()
+	m.spawning.RLock()
+	defer m.spawning.RUnlock()
 	if m.ctx.Err() != nil {
 		return false
 	}
 	m.background.Go(f)
 	return true
-}
-
-func (m *Manager) stopBackground() {
-	m.workers.spawning.Lock()
-	defer m.background.Wait()
-	m.workers.spawning.Unlock()
 }
 
 func (m *Manager) logger() *slog.Logger {

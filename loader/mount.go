@@ -1,6 +1,7 @@
 package loader
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -100,7 +101,7 @@ func (m *Manager) mount(location, path string, opts []MountOption, open func(con
 	for _, apply := range opts {
 		apply(&o)
 	}
-	fail := func(err error) error { return fmt.Errorf("mount %q: %w", location, err) }
+	fail := func(err error) error { return fmt.Errorf("mount: %s: %w", location, err) }
 	prefix := formats.Clean(o.prefix)
 	if !fs.ValidPath(prefix) {
 		return fail(fmt.Errorf("the prefix %q leads out of the root", o.prefix))
@@ -176,6 +177,15 @@ func (mt *mount) stream(f *resolve.Found) (io.ReadSeekCloser, error) {
 	})}, nil
 }
 
+// read returns one of mt's entries, unless mt has been closed.
+func (mt *mount) read(f *resolve.Found) ([]byte, error) {
+	if !mt.users.acquire() {
+		return nil, errUnmounted
+	}
+	defer mt.release()
+	return f.Read(nil)
+}
+
 var errUnmounted = fmt.Errorf("its mount is gone: %w", fs.ErrClosed)
 
 type stream struct {
@@ -197,9 +207,9 @@ func (ms *mounts) track(mt *mount) *mount {
 	return mt
 }
 
-func (ms *mounts) takeOpen() (open []*mount) {
+func (ms *mounts) closeAll() (err error) {
 	for mt := range ms.open.Range {
-		open = append(open, mt.(*mount))
+		err = errors.Join(err, mt.(*mount).close())
 	}
-	return open
+	return err
 }

@@ -3,7 +3,9 @@ package loader
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/satchel/satchel/formats"
 	"github.com/satchel/satchel/resolve"
@@ -15,6 +17,8 @@ type Batch struct {
 	planned chan struct{}
 	done    chan struct{}
 	tasks   []task // those not yet started; guarded by the Manager's workers
+
+	toldOfStop atomic.Bool
 
 	mu           sync.Mutex
 	left         int                     // tasks not yet finished, and one for the planning
@@ -43,9 +47,10 @@ func (m *Manager) Preload(ctx context.Context, patterns ...string) *Batch {
 	b.end = func() {
 		unhookClose()
 		unhookCancel()
+		cancel(nil)
 		close(b.done)
 	}
-	patterns = append([]string(nil), patterns...)
+	patterns = slices.Clone(patterns)
 	plan := func() {
 		tasks, err := b.plan(patterns)
 		m.enqueue(b, tasks)
@@ -121,9 +126,8 @@ func (b *Batch) run(t task) {
 	b.count(t.Found)()
 	switch {
 	case isStopped(err) || errors.Is(err, ErrClosed):
-		err = context.Cause(b.request.ctx)
-		if err == nil {
-			err = ErrClosed
+		if b.toldOfStop.Swap(true) {
+			err = nil
 		}
 	case err == nil || res.value != nil || !t.matched || !t.exact && lacksDecoder(err):
 		err = nil
@@ -175,7 +179,7 @@ func (b *Batch) count(f *resolve.Found) (loaded func()) {
 func (b *Batch) finish(err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if err != nil && (len(b.errs) == 0 || b.errs[len(b.errs)-1] != err) { //nolint:errorlint // one cancellation, told once
+	if err != nil {
 		b.errs = append(b.errs, err)
 	}
 	if b.left--; b.left == 0 {

@@ -11,8 +11,6 @@ type workers struct {
 	mu      sync.Mutex
 	batches []*Batch
 	busy    int
-
-	spawning sync.RWMutex // orders Manager.spawn with Close
 }
 
 // workerLimit leaves a core to a game that is running, and otherwise has one
@@ -70,6 +68,9 @@ func (m *Manager) work() {
 		m.hire()
 		w.mu.Unlock()
 		b.run(t)
+		if runtime.GOMAXPROCS(0) == 1 { // as in a browser, where no frame is drawn while a goroutine runs
+			m.pacer.Yield()
+		}
 		w.mu.Lock()
 	}
 	w.busy--

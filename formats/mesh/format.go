@@ -27,6 +27,7 @@ func Register(f formats.Format, read Reader) {
 		}
 		return EncodeCooked(m), nil
 	}
+	f.CookFast = f.Cook
 	formats.Register(f)
 }
 

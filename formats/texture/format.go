@@ -42,7 +42,7 @@ func init() {
 	for _, c := range codecs {
 		formats.Register(formats.Format{
 			Name: c.name, Type: formats.Texture, Extensions: strings.Fields(c.extensions),
-			Match: c.match, Weak: c.weak, Cook: cookStill,
+			Match: c.match, Weak: c.weak, Cook: cookStill, CookFast: cookFast,
 		})
 	}
 }

@@ -10,6 +10,8 @@ const (
 	bytesPerTick = 1 << 20
 	// imageOverhead stands for the work that any image costs, in bytes.
 	imageOverhead = 16 << 10
+	// timePerTick is how much of a tick loading may fill where it shares one thread with the game.
+	timePerTick = 10 * time.Millisecond
 	// patience is how long after the last tick the game is taken to have no frames to protect.
 	patience = 250 * time.Millisecond
 )
@@ -72,16 +74,30 @@ func (p *Pacer) take(rows, stride int) int {
 			p.left -= fit*stride + imageOverhead
 			return fit
 		}
-		if p.changed == nil {
-			p.changed = make(chan struct{})
-		}
-		changed, timeout := p.changed, time.After(patience-time.Since(p.lastTick))
-		p.mu.Unlock()
-		select {
-		case <-changed:
-		case <-timeout:
-		}
-		p.mu.Lock()
+		p.wait()
 	}
 	return rows
+}
+
+// Yield waits for the next tick if this one's share of the time is used up.
+func (p *Pacer) Yield() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.pacing() && time.Since(p.lastTick) > timePerTick {
+		p.wait()
+	}
+}
+
+// wait lets go of the lock until a tick, a Hurry, or the end of patience.
+func (p *Pacer) wait() {
+	if p.changed == nil {
+		p.changed = make(chan struct{})
+	}
+	changed, timeout := p.changed, time.After(patience-time.Since(p.lastTick))
+	p.mu.Unlock()
+	defer p.mu.Lock()
+	select {
+	case <-changed:
+	case <-timeout:
+	}
 }
