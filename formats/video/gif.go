@@ -9,7 +9,6 @@ import (
 	"image"
 	"image/color"
 	"image/gif"
-	"io"
 	"slices"
 	"time"
 
@@ -55,7 +54,7 @@ func DecodeGIF(data []byte, maxFrames int, limits formats.Limits) (*GIF, error) 
 	// it, so that package is shown a screen large enough.
 	header := binary.LittleEndian.AppendUint16(slices.Clone(data[:6]), uint16(s.reach.X))
 	header = binary.LittleEndian.AppendUint16(header, uint16(s.reach.Y))
-	file, err := gif.DecodeAll(io.MultiReader(bytes.NewReader(header), bytes.NewReader(data[10:s.end]), bytes.NewReader([]byte{trailer})))
+	file, err := gif.DecodeAll(bytes.NewReader(append(append(header, slices.Concat(s.blocks...)...), trailer)))
 	if err != nil {
 		return nil, err
 	}
