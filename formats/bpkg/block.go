@@ -45,24 +45,25 @@ func (b Block) decode(plain, frame []byte) error {
 }
 
 var decoder = sync.OnceValues(func() (*zstd.Decoder, error) {
-	return zstd.NewReader(nil, zstd.WithDecoderConcurrency(0), zstd.WithDecodeAllCapLimit(true))
+	return zstd.NewReader(nil, zstd.WithDecoderConcurrency(0), zstd.WithDecodeAllCapLimit(true), zstd.WithDecoderLowmem(false))
 })
 
-// decompress fills plain exactly, and writes nothing beyond it.
+// overrun is the spare capacity with which zstd may copy whole vectors, and is faster.
+const overrun = 32
+
+// decompress fills plain exactly. It may scribble on the next few bytes, if plain has the capacity.
 func decompress(plain, frame []byte) error {
 	d, err := decoder()
 	if err != nil {
 		return err
 	}
-	got, err := d.DecodeAll(frame, plain[:0:len(plain)])
+	got, err := d.DecodeAll(frame, plain[:0:min(cap(plain), len(plain)+overrun)])
 	if err != nil {
 		return err
 	}
 	if len(got) != len(plain) {
 		return fmt.Errorf("it holds %d bytes, not %d", len(got), len(plain))
 	}
-	if len(got) > 0 && &got[0] != &plain[0] {
-		copy(plain, got)
-	}
+	copy(plain, got) // free, unless the decoder has moved them
 	return nil
 }

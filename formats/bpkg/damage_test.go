@@ -135,7 +135,7 @@ func TestABlockOfAnotherSizeThanTheIndexSaysIsRefused(t *testing.T) {
 	w.Close()
 	for _, frame := range [][]byte{rawFrame([]byte("four")), rawFrame([]byte("sixsix")), bomb.Bytes()} {
 		p, buf := open(t, assemble(frame, onePage(fiveBytes(frame), frame))), make([]byte, 64)
-		if _, err := p.ReadEntry(find(t, p, "a"), buf); !errors.Is(err, bpkg.ErrDamaged) || !bytes.Equal(buf[5:], make([]byte, 59)) {
+		if _, err := p.ReadEntry(find(t, p, "a"), buf[:0:5]); !errors.Is(err, bpkg.ErrDamaged) || !bytes.Equal(buf[5:], make([]byte, 59)) {
 			t.Errorf("a frame of %d bytes gave %v", len(frame), err)
 		}
 	}

@@ -6,12 +6,12 @@ import (
 	"io/fs"
 	"os"
 	"slices"
-	"sync"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/satchel/satchel/formats"
 	"github.com/satchel/satchel/internal/parallel"
+	"github.com/satchel/satchel/internal/pool"
 )
 
 // Pack is an open pack, and a [formats.Container]. It is safe for concurrent use.
@@ -128,12 +128,10 @@ func (p *Pack) BlockSize() int64 { return p.index.blockSize }
 // BlockCount returns the number of blocks in the pack.
 func (p *Pack) BlockCount() int64 { return p.index.blockCount }
 
-// frameBuffers holds *[]byte, for blocks on their way to being inflated.
-var frameBuffers = sync.Pool{New: func() any { return new([]byte) }}
-
 // ReadEntry returns an entry's bytes, in buf's memory if that is large enough.
-// It checks and inflates the blocks on every core. Unless the pack is an
-// [os.File], which the cores read side by side, it makes one call to the reader.
+// All of buf's capacity is its to use. It checks and inflates a large entry on
+// every core. Unless the pack is an [os.File], which the cores read side by
+// side, it makes one call to the reader.
 func (p *Pack) ReadEntry(e *formats.Entry, buf []byte) ([]byte, error) {
 	r, err := p.record(e)
 	if err != nil {
@@ -142,9 +140,12 @@ func (p *Pack) ReadEntry(e *formats.Entry, buf []byte) ([]byte, error) {
 	if err := p.limits.CheckBytes(r.Size); err != nil {
 		return nil, err
 	}
-	buf = slices.Grow(buf[:0], int(r.Size))[:r.Size]
+	if int64(cap(buf)) < r.Size {
+		buf = make([]byte, r.Size, r.Size+overrun)
+	}
+	buf = buf[:r.Size]
 	if _, local := p.r.(*os.File); local && len(r.blocks) > 1 {
-		err = parallel.For(len(r.blocks), func(i int) error { return p.readBlocks(p.part(buf, i), r.blocks[i:i+1]) })
+		err = p.eachBlock(buf, func(i int, plain []byte) error { return p.readBlocks(plain, r.blocks[i:i+1]) })
 	} else if len(r.blocks) > 0 {
 		err = p.readBlocks(buf, r.blocks)
 	}
@@ -154,26 +155,39 @@ func (p *Pack) ReadEntry(e *formats.Entry, buf []byte) ([]byte, error) {
 	return buf, nil
 }
 
-// part returns the part of plain that its i'th block fills.
-func (p *Pack) part(plain []byte, i int) []byte {
-	plain = plain[i*int(p.index.blockSize):]
-	return plain[:min(len(plain), int(p.index.blockSize))]
+// eachBlock calls fill with each block's part of plain, on every core.
+func (p *Pack) eachBlock(plain []byte, fill func(i int, part []byte) error) error {
+	// A core takes a few in a row, so that all but the last can overrun into the next.
+	const inRow = 4
+	size := int(p.index.blockSize)
+	return parallel.For((len(plain)-1)/(inRow*size)+1, func(row int) error {
+		rest := plain[row*inRow*size:]
+		if len(rest) > inRow*size {
+			rest = slices.Clip(rest[:inRow*size])
+		}
+		for i := row * inRow; len(rest) > 0; i++ {
+			n := min(len(rest), size)
+			if err := fill(i, rest[:n]); err != nil {
+				return err
+			}
+			rest = rest[n:]
+		}
+		return nil
+	})
 }
 
 // readBlocks fills plain from neighbouring blocks, with one read.
 func (p *Pack) readBlocks(plain []byte, blocks []Block) error {
-	buf := frameBuffers.Get().(*[]byte)
-	defer frameBuffers.Put(buf)
 	start, last := blocks[0].Offset, blocks[len(blocks)-1]
-	size := int(last.Offset + last.Size - start)
-	*buf = slices.Grow((*buf)[:0], size)[:size]
-	if err := p.readAt(*buf, start); err != nil {
+	frames := pool.Get(int(last.Offset + last.Size - start))
+	defer pool.Put(frames)
+	if err := p.readAt(*frames, start); err != nil {
 		return err
 	}
 	if len(blocks) == 1 {
-		return last.decode(plain, *buf)
+		return last.decode(plain, *frames)
 	}
-	return parallel.For(len(blocks), func(i int) error {
-		return blocks[i].decode(p.part(plain, i), (*buf)[blocks[i].Offset-start:][:blocks[i].Size])
+	return p.eachBlock(plain, func(i int, part []byte) error {
+		return blocks[i].decode(part, (*frames)[blocks[i].Offset-start:][:blocks[i].Size])
 	})
 }

@@ -164,8 +164,8 @@ func TestEveryKeyAndVariantIsFoundAcrossPages(t *testing.T) {
 }
 
 func TestEntriesAroundTheBlockSizeReadWholeAndStream(t *testing.T) {
-	for _, size := range []int{0, 1, blockSize - 1, blockSize, blockSize + 1, 3 * blockSize} {
-		want := noise(size)
+	for _, size := range []int{0, 1, blockSize - 1, blockSize, blockSize + 1, 4 * blockSize, 9*blockSize - 7} {
+		want := bytes.Repeat(noise(999), size/999+1)[:size]
 		file := encode(t, formats.WriteOptions{}, item("a", want))
 		onDisk, err := os.Open(save(t, file))
 		if err != nil {
