@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -29,25 +30,31 @@ func (t table) create(tx *sql.Tx) (*sql.Stmt, error) {
 	return tx.Prepare(fmt.Sprintf("INSERT INTO %s VALUES (?, ?%s)", t.name, strings.Repeat(", ?", strings.Count(t.schema, ","))))
 }
 
-// in reports whether db has the table. A view or a computed column would run a
-// stranger's SQL, so only stored columns count.
-func (t table) in(db *sql.DB) (bool, error) {
-	var stored int
-	err := db.QueryRow(`SELECT count(*) FROM sqlite_schema s, pragma_table_xinfo(s.name) c
-		WHERE s.name = ? AND s.type = 'table' AND s.rootpage > 0 AND NOT c.hidden
-		AND (c.name = 'id' AND c.pk = 1 OR instr(?, ' ' || c.name || ' '))`,
-		t.name, " "+strings.Join(t.columns, " ")+" ").Scan(&stored)
-	return stored == 1+len(t.columns), err
+// storedColumns lists db's columns as " table.column ", with "*" after a
+// primary key. A view or a computed column would run a stranger's SQL, so those are left out.
+func storedColumns(db *sql.DB) (list string, err error) {
+	err = db.QueryRow(`SELECT ifnull(group_concat(' ' || s.name || '.' || c.name || iif(c.pk = 1, '* ', ' ')), '')
+		FROM sqlite_schema s, pragma_table_xinfo(s.name) c
+		WHERE s.name IN (?, ?, ?, ?) AND s.type = 'table' AND s.rootpage > 0 AND NOT c.hidden`,
+		assetTable.name, dependencyTable.name, metadataTable.name, extrasTable.name).Scan(&list)
+	return list, err
+}
+
+// in reports whether a result of [storedColumns] has all that loading reads from t.
+func (t table) in(list string) bool {
+	lacks := func(column string) bool { return !strings.Contains(list, " "+t.name+"."+column+" ") }
+	return !lacks("id*") && !slices.ContainsFunc(t.columns, lacks)
 }
 
 // joinTables returns the tables of db as one, in which those that it lacks give nulls.
 func joinTables(db *sql.DB) (from string, has map[string]bool, err error) {
+	columns, err := storedColumns(db)
+	if err != nil {
+		return "", nil, err
+	}
 	has = map[string]bool{}
 	for _, t := range []table{assetTable, dependencyTable, metadataTable, extrasTable} {
-		if has[t.name], err = t.in(db); err != nil {
-			return "", nil, err
-		}
-		switch {
+		switch has[t.name] = t.in(columns); {
 		case from == "" && !has[t.name]:
 			return "", nil, errors.New("not an asset database: it has no table asset(id, value)")
 		case from == "":

@@ -68,7 +68,7 @@ func (v value) generic() (result any, ok bool) {
 	list := make([]any, v.length())
 	if v.tag != tagArray {
 		floats := make([]float64, len(list))
-		ok = copyFloats[float64](reflect.ValueOf(floats), v)
+		ok = copyNumbers[float64](reflect.ValueOf(floats), v)
 		for i, f := range floats {
 			list[i] = f
 		}

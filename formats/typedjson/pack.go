@@ -94,6 +94,10 @@ func (p *packer) value() {
 			p.value()
 		}
 		p.token()
+		if tag, body := p.out[head], p.out[head+9:]; plainWidth(tag) > 0 && len(body) >= fewestInPlanes*plainWidth(tag) {
+			p.out[head] = tagPlanes
+			p.out = appendPlanes(p.out[:head+9], numbers{tag: tag, body: body, length: len(body) / plainWidth(tag)})
+		}
 		le.PutUint64(p.out[head+1:], uint64(len(p.out)-head-9))
 		if spelling != nil {
 			p.out = appendSized(p.out, tagSpelling, spelling)
@@ -149,27 +153,37 @@ func parseInt(token []byte) (int64, bool) {
 }
 
 func (p *packer) floats() (spelling []byte) {
-	var texts, scratch []byte
+	var texts []byte
+	decimals := shortest
 	for p.peek() != ']' {
 		token := string(p.token())
 		f, err := strconv.ParseFloat(token, 64)
 		if err != nil {
 			return nil
 		}
-		_, fraction, _ := strings.Cut(token, ".")
-		decimals := min(len(fraction), spelledOut)
-		const alwaysExact = 15 // digits that survive a float64
-		if strings.ContainsAny(token, "eE") {
-			decimals = spelledOut
-		} else if len(token) > alwaysExact {
-			if scratch = strconv.AppendFloat(scratch[:0], f, 'f', decimals, 64); string(scratch) != token {
-				decimals = spelledOut
-			}
-		}
+		decimals = spell(token, f, decimals)
 		if decimals == spelledOut {
 			texts = append(append(texts, token...), ',')
 		}
 		p.out, spelling = le.AppendUint64(p.out, math.Float64bits(f)), append(spelling, byte(decimals))
 	}
 	return append(spelling, texts...)
+}
+
+// spell returns the spelling that prints f as token. It prefers the previous one, as runs compress.
+func spell(token string, f float64, previous int) int {
+	_, fraction, _ := strings.Cut(token, ".")
+	if len(fraction) >= shortest || strings.ContainsAny(token, "eE") {
+		return spelledOut
+	}
+	const alwaysExact = 15 // digits that survive a float64
+	var scratch [32]byte
+	for _, spelling := range [...]int{previous, shortest, len(fraction)} {
+		switch {
+		case spelling != shortest && spelling != len(fraction), spelling == shortest && strings.HasSuffix(fraction, "0"):
+		case len(token) <= alwaysExact || string(appendFloat(scratch[:0], f, byte(spelling))) == token:
+			return spelling
+		}
+	}
+	return spelledOut
 }

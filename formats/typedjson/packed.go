@@ -27,11 +27,15 @@ const (
 	tagInt32   = 'i'
 	tagInt64   = 'l'
 	tagFloat64 = 'd' // followed by a tagSpelling
-	// tagSpelling holds a byte for each float: its count of decimals, or
-	// spelledOut. Then comes the text of each that is spelled out, and a comma.
+	tagPlanes  = 'p' // stands for a long tagInt64 or tagFloat64; see numbers.go
+	// tagSpelling holds a byte for each float: its count of decimals, shortest
+	// or spelledOut. Then comes the text of each that is spelled out, and a comma.
 	tagSpelling = 's'
 	tagLayout   = 'w' // what lies between the tokens; see layout.go
+	// tagNumbers is not in files. It is what cut calls any array of numbers, with all its bytes as the body.
+	tagNumbers = '#'
 
+	shortest   = 254 // as few decimals as tell it from other floats
 	spelledOut = 255
 )
 
@@ -43,11 +47,10 @@ var (
 // IsPacked reports whether data starts as the packed form does.
 func IsPacked(data []byte) bool { return bytes.HasPrefix(data, []byte(magic)) }
 
-// value is a packed JSON value. Its tag is 0 if it was damaged.
+// value is a packed JSON value. Its tag is 0 if it was damaged. It is small enough to stay in registers.
 type value struct {
-	tag      byte
-	body     []byte
-	spelling []byte // of floats
+	tag  byte
+	body []byte
 }
 
 // cutSized splits off a tag and its bytes.
@@ -69,25 +72,22 @@ func cutSized(data []byte) (v value, rest []byte) {
 
 // cut splits off the first value.
 func cut(data []byte) (v value, rest []byte) {
-	if v, rest = cutSized(data); v.tag == tagFloat64 {
-		var spelling value
-		if spelling, rest = cutSized(rest); spelling.tag != tagSpelling || len(spelling.body) < len(v.body)/8 {
-			return value{}, nil
+	if len(data) < 2 {
+		return value{}, nil
+	}
+	switch tag, size := data[0], int(data[1]); tag {
+	case tagLiteral, tagString:
+		if size < 0x80 && size <= len(data)-2 { // most values
+			return value{tag, data[2 : 2+size]}, data[2+size:]
 		}
-		v.spelling = spelling.body
+	case tagInt32, tagInt64, tagFloat64, tagPlanes, tagNumbers:
+		var n numbers
+		if rest, ok := n.cut(data); ok {
+			return value{tagNumbers, data[:len(data)-len(rest)]}, rest
+		}
+		return value{}, nil
 	}
-	return v, rest
-}
-
-// width is the size of each element of a packed array of numbers, and 0 for any other value.
-func (v value) width() int {
-	switch v.tag {
-	case tagInt32:
-		return 4
-	case tagInt64, tagFloat64:
-		return 8
-	}
-	return 0
+	return cutSized(data)
 }
 
 func (v value) isScalar() bool { return v.tag == tagLiteral || v.tag == tagString }
@@ -95,8 +95,8 @@ func (v value) isNull() bool   { return v.tag == tagLiteral && string(v.body) ==
 
 // length counts an array's elements.
 func (v value) length() (n int) {
-	if width := v.width(); width > 0 {
-		return len(v.body) / width
+	if v.tag == tagNumbers {
+		return v.numbers().length
 	}
 	for rest := v.body; len(rest) > 0; n++ {
 		_, rest = cut(rest)
@@ -106,8 +106,8 @@ func (v value) length() (n int) {
 
 // sound checks the structure of v and all inside it, so that other code can rely on that.
 func (v value) sound(depth int) bool {
-	if width := v.width(); width > 0 {
-		return len(v.body)%width == 0
+	if v.tag == tagNumbers {
+		return true
 	}
 	if v.tag != tagArray && v.tag != tagObject || depth > maxDepth {
 		return v.isScalar() && (len(v.body) > 0 || v.tag == tagString)

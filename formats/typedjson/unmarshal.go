@@ -222,7 +222,7 @@ func (d *decoder) fillArray(from value, to reflect.Value, p *plan) error {
 	if kind := to.Type().Elem().Kind(); int(kind) < len(copiers) && !elem.custom {
 		copier = copiers[kind]
 	}
-	if from.width() > 0 && copier == nil {
+	if from.tag == tagNumbers && copier == nil {
 		return d.fromText(from, to)
 	}
 	// Like encoding/json, this decodes into the elements that are there already.
@@ -232,13 +232,13 @@ func (d *decoder) fillArray(from value, to reflect.Value, p *plan) error {
 		if n < to.Len() {
 			to.Slice(n, to.Len()).Clear()
 		}
-	case n == 0:
-		to.Set(reflect.MakeSlice(to.Type(), 0, 0))
+	case n == 0 || n >= fewestInPlanes && to.Cap() == 0: // unlike Grow, this leaves fresh pages for every core to fault in
+		to.Set(reflect.MakeSlice(to.Type(), n, n))
 	default:
 		to.Grow(max(n-to.Len(), 0))
 		to.SetLen(n)
 	}
-	if from.width() > 0 {
+	if from.tag == tagNumbers {
 		if copier(to.Slice(0, n), from) {
 			return nil
 		}

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"math/big"
+	"math/rand/v2"
 	"net/netip"
 	"reflect"
 	"strconv"
@@ -97,13 +98,15 @@ var targets = func() (all []reflect.Type) {
 }()
 
 // agree fails unless the packed form unpacks to text, and decodes as encoding/json decodes text.
-func agree(t interface{ Fatalf(string, ...any) }, text []byte) {
+func agree(t interface{ Fatalf(string, ...any) }, text []byte) { agreeOn(t, text, targets) }
+
+func agreeOn(t interface{ Fatalf(string, ...any) }, text []byte, targets []reflect.Type) {
 	packed, err := typedjson.Pack(text)
 	if err != nil {
-		t.Fatalf("%s: %v", text, err)
+		t.Fatalf("%.500s: %v", text, err)
 	}
 	if back, err := typedjson.Unpack(packed, formats.Limits{}); err != nil || !bytes.Equal(back, text) {
-		t.Fatalf("%s unpacks to %s, %v", text, back, err)
+		t.Fatalf("%.500s unpacks to %.500s, %v", text, back, err)
 	}
 	for _, target := range targets {
 		want, got := reflect.New(target), reflect.New(target)
@@ -169,6 +172,28 @@ func TestEveryOddNumberDecodesAsItsText(t *testing.T) {
 		agree(t, fmt.Appendf(nil, `{"a":[1,%s,2]}`, n))
 		agree(t, fmt.Appendf(nil, `{"a":%s}`, n))
 	}
+}
+
+func TestLongArraysDecodeAsTheirText(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	long := []reflect.Type{reflect.TypeFor[[]int64](), reflect.TypeFor[[]uint16](), reflect.TypeFor[[]float32](), reflect.TypeFor[[]float64](), reflect.TypeFor[[3]int]()}
+	check := func(n int, last string, next func() string) {
+		text := []byte("[")
+		for range n {
+			text = append(append(text, next()...), ',')
+		}
+		agreeOn(t, append(text, last+"]"...), long)
+	}
+	const n = 17_000
+	for size := 1; size <= 8; size++ {
+		check(n, "0", func() string { return fmt.Sprint(int64(random.Uint64()>>(64-8*size)) - int64(size&1)) })
+	}
+	check(70_000, "65536", func() string { return fmt.Sprint(random.IntN(1 << 16)) })
+	for _, last := range []string{"-0.0", "0.00000001", "1e300", "16777217.0000000001"} {
+		check(n, last, func() string { return fmt.Sprintf("%.3f", random.NormFloat64()) })
+	}
+	check(n, "1.50", func() string { return fmt.Sprint(float64(random.IntN(1e6)) / 1000) })
+	check(n, "0", func() string { return fmt.Sprint(random.NormFloat64()) })
 }
 
 func TestRepeatedMembersMergeAsInEncodingJSON(t *testing.T) {
@@ -242,6 +267,9 @@ func FuzzPacked(f *testing.F) {
 		packed, _ := typedjson.Pack([]byte(text))
 		f.Add(packed)
 	}
+	const planesOfTwoFloats = "\x89STJ\x01p\x0f\x00\x00\x00\x00\x00\x00\x00d\x02\x01\x00\x00\x00\x00\x00\x00\x00\x00abcd" +
+		"s\x02\x00\x00\x00\x00\x00\x00\x00\xfe\x01w\x00\x00\x00\x00\x00\x00\x00\x00"
+	f.Add([]byte(planesOfTwoFloats))
 	f.Fuzz(func(_ *testing.T, packed []byte) {
 		limits := formats.Limits{Bytes: 1 << 20}
 		_, _ = typedjson.Unpack(packed, limits)

@@ -76,8 +76,8 @@ func (p *printer) value(before string, v value) {
 		brackets = "{}"
 	}
 	p.out = append(p.out, brackets[0])
-	if v.width() > 0 {
-		p.numbers(v)
+	if v.tag == tagNumbers {
+		p.numbers(v.numbers())
 	} else {
 		for i, rest := 0, v.body; len(rest) > 0; i++ {
 			var inner value
@@ -89,16 +89,17 @@ func (p *printer) value(before string, v value) {
 	p.out = append(p.out, brackets[1])
 }
 
-func (p *printer) numbers(v value) {
-	n := v.length()
+func (p *printer) numbers(v numbers) {
+	n := v.length
 	texts := v.spelling[min(n, len(v.spelling)):]
 	for i := 0; i < n && int64(len(p.out)) <= p.most; i++ {
 		p.gap(separator(v.tag, i))
-		switch {
+		var word [1]uint64
+		switch v.words(word[:], i); {
 		case v.tag != tagFloat64:
-			p.out = strconv.AppendInt(p.out, v.integer(i), 10)
+			p.out = strconv.AppendInt(p.out, int64(word[0]), 10)
 		case v.spelling[i] != spelledOut:
-			p.out = strconv.AppendFloat(p.out, v.float(i), 'f', int(v.spelling[i]), 64)
+			p.out = appendFloat(p.out, math.Float64frombits(word[0]), v.spelling[i])
 		default:
 			var text []byte
 			text, texts, _ = bytes.Cut(texts, []byte(","))
@@ -107,11 +108,9 @@ func (p *printer) numbers(v value) {
 	}
 }
 
-func (v *value) integer(i int) int64 {
-	if v.tag == tagInt32 {
-		return int64(int32(le.Uint32(v.body[4*i:])))
+func appendFloat(to []byte, f float64, spelling byte) []byte {
+	if spelling == shortest {
+		return strconv.AppendFloat(to, f, 'f', -1, 64)
 	}
-	return int64(le.Uint64(v.body[8*i:]))
+	return strconv.AppendFloat(to, f, 'f', int(spelling), 64)
 }
-
-func (v *value) float(i int) float64 { return math.Float64frombits(le.Uint64(v.body[8*i:])) }
