@@ -1,7 +1,7 @@
 package scene
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -54,7 +54,7 @@ func (l *linker) measure(e *edit, depth int) error {
 	}
 	l.tree.Own += own
 	total.Nodes, total.Bytes, total.Depth = total.Nodes+base.Nodes, total.Bytes+base.Bytes+own, max(total.Depth, depth-1+base.Depth)
-	if err := errors.Join(l.limits.CheckNodes(total.Nodes), l.limits.CheckNesting(total.Depth), l.limits.CheckBytes(total.Bytes)); err != nil {
+	if err := cmp.Or(l.limits.CheckNodes(total.Nodes), l.limits.CheckNesting(total.Depth), l.limits.CheckBytes(total.Bytes)); err != nil {
 		return err
 	}
 	for _, inner := range slices.Concat(e.overrides, e.children) {

@@ -63,6 +63,7 @@ func Parse(data []byte, limits formats.Limits) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer doc.Release()
 	r := reader{Doc: doc, file: &File{limits: limits}, prefabs: map[string]int{}, assets: map[string]int{}}
 	if r.file.root = r.node(doc.Root, false, 1); r.Err != nil {
 		return nil, r.Err

@@ -35,6 +35,7 @@ func Parse(data []byte, limits formats.Limits) (*Sheet, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer doc.Release()
 	r, root := reader{doc, &Sheet{}, limits}, doc.Root
 	meta := root.Get("meta")
 	if frames := root.Get("frames"); frames != nil {

@@ -41,6 +41,7 @@ func references(data []byte, _ formats.Limits) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer doc.Release()
 	var refs []string
 	seen := map[string]bool{"": true}
 	var visit func(n *doctree.Node)

@@ -12,8 +12,9 @@ import (
 // properties reads the custom properties of owner, and counts their memory.
 func (r *reader) properties(owner *doctree.Node) Properties {
 	p := r.members(owner)
+	const tableBytes, entryBytes = 320, 64
 	if p != nil {
-		r.charge(owner, p.Size())
+		r.charge(owner, tableBytes+entryBytes*int64(len(p)))
 	}
 	return p
 }

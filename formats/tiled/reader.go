@@ -34,6 +34,7 @@ func Parse(f File, limits formats.Limits) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer r.Release()
 	if r.readMap(r.Root); r.Err != nil {
 		return nil, r.Err
 	}
@@ -179,7 +180,7 @@ func (r *reader) list(n *doctree.Node, array string, elements ...string) []*doct
 	if !n.Is(doctree.Element) {
 		items = r.Members(n.Get(array), doctree.Array)
 	}
-	var list []*doctree.Node
+	list := make([]*doctree.Node, 0, len(items))
 	for i := range items {
 		if n.Kind != doctree.Element || items[i].Kind == doctree.Element && slices.Contains(elements, items[i].Name) {
 			list = append(list, &items[i])

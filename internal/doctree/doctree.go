@@ -32,7 +32,7 @@ type Node struct {
 	Text string
 	Kind Kind
 
-	offset   int
+	offset   uint32
 	children []Node
 }
 
@@ -68,7 +68,8 @@ type Doc struct {
 	Root *Node
 	Err  error
 
-	text string
+	text    string
+	builder *builder
 }
 
 // Fail sets Err, unless it is set, to an error with n's line.
@@ -77,7 +78,7 @@ func (d *Doc) Fail(n *Node, format string, args ...any) {
 		return
 	}
 	if d.Err = fmt.Errorf(format, args...); n != nil {
-		d.Err = atOffset(d.text, n.offset, d.Err)
+		d.Err = atOffset(d.text, int(n.offset), d.Err)
 	}
 }
 
@@ -155,20 +156,4 @@ func (d *Doc) Members(n *Node, k Kind) []Node {
 		return nil
 	}
 	return n.Children()
-}
-
-// builder gathers the children of the nodes that are open, and stores those of
-// many nodes in one allocation.
-type builder struct{ open, spare []Node }
-
-// close removes and returns the nodes added since there were start.
-func (b *builder) close(start int) []Node {
-	n := len(b.open) - start
-	if n > len(b.spare) {
-		b.spare = make([]Node, max(n, 128))
-	}
-	children := b.spare[:n:n]
-	copy(children, b.open[start:])
-	b.open, b.spare = b.open[:start], b.spare[n:]
-	return children
 }

@@ -25,11 +25,14 @@ func plain(v any) any {
 }
 
 func FuzzJSONAgreesWithEncodingJSON(f *testing.F) {
-	for _, seed := range []string{`{"a":[1, -2.5e3,true,null],"b":{"c":"\u00e9\"\\"},"d":[[],[{}],["]"]],"":0}`, `7`, `[ ]`, `{"a":1,/*"b":*/}`} {
+	for _, seed := range []string{`{"a":[1, -2.5e3,true,null],"b":{"c":"\u00e9\"\\"},"d":[[],[{}],["]"]],"":0}`, `7`, `[01]`, `[1,]`, `[1 2]`, `{,}`, `[-0.1E+2]`, `[ ]`, `{"a":1,/*"b":*/}`} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		hasA := HasKeys(data, "a")
+		if valid := standardJSON(string(data)) != nil; valid != json.Valid(data) {
+			t.Fatalf("valid = %v", valid)
+		}
 		doc, err := JSON(data)
 		var want any
 		if err != nil || json.Unmarshal(data, &want) != nil {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -21,161 +20,180 @@ func JSON(data []byte) (*Doc, error) {
 	if len(bytes.TrimSpace(text)) == 0 {
 		return nil, errors.New("the file is empty")
 	}
-	if !json.Valid(text) {
-		if err := formats.UnmarshalJSON(text, new(json.RawMessage)); err != nil {
-			return nil, err
-		}
-		// Comments become spaces, so lines keep their numbers.
-		if text, err = hujson.Standardize(append(bytes.Clone(text), '\n')); err != nil {
-			return nil, err
-		}
+	if doc := standardJSON(string(text)); doc != nil {
+		return doc, nil
 	}
-	p := parser{text: string(text)}
-	root := p.value()
-	return &Doc{Root: &root, text: p.text}, nil
+	if err := formats.UnmarshalJSON(text, new(json.RawMessage)); err != nil {
+		return nil, err
+	}
+	// Comments become spaces, so lines keep their numbers.
+	if text, err = hujson.Standardize(append(bytes.Clone(text), '\n')); err != nil {
+		return nil, err
+	}
+	if doc := standardJSON(string(text)); doc != nil {
+		return doc, nil
+	}
+	return nil, errors.New("invalid JSON")
 }
 
-// parser walks JSON that is known to be valid.
+// standardJSON returns nil for what [json.Valid] refuses, and leaves the explaining to that package.
+func standardJSON(text string) *Doc {
+	p := parser{builder: builders.Get().(*builder), text: text}
+	root, ok := p.value(1)
+	if !ok || p.next() != 0 || p.at < len(text) {
+		return nil
+	}
+	return &Doc{Root: &root, text: text, builder: p.builder}
+}
+
+// parser's methods report whether what they read was valid.
 type parser struct {
-	builder
+	*builder
 	text string
 	at   int
 }
 
-// next moves to the next value, name or closing bracket, and returns its first byte.
+// next moves past white space, and returns the byte after it, or 0 at the end.
 func (p *parser) next() byte {
 	for ; p.at < len(p.text); p.at++ {
-		if c := p.text[p.at]; c > ' ' && c != ',' && c != ':' {
+		if c := p.text[p.at]; c > ' ' || c != ' ' && c != '\n' && c != '\t' && c != '\r' {
 			return c
 		}
 	}
-	return ']'
+	return 0
 }
 
-func (p *parser) value() Node {
+// take moves past c if that is the very next byte.
+func (p *parser) take(c byte) bool {
+	if p.at == len(p.text) || p.text[p.at] != c {
+		return false
+	}
+	p.at++
+	return true
+}
+
+func (p *parser) token(c byte) bool { return p.next() == c && p.take(c) }
+
+func (p *parser) value(depth int) (n Node, ok bool) {
 	first := p.next()
-	n := Node{offset: p.at, Kind: Number}
+	start := p.at
+	n.offset = uint32(start)
 	switch first {
 	case '"':
-		n.Kind, n.Text = String, p.quoted()
-		return n
-	case '{', '[':
-		p.container(&n, first == '{')
-		return n
-	case 't', 'f':
-		n.Kind = Bool
+		n.Kind = String
+		n.Text, ok = p.quoted()
+		return n, ok
+	case '{':
+		n.Kind = Object
+		n.children, ok = p.members('}', depth)
+		return n, ok
+	case '[':
+		// An array of numbers may be a map's million tiles: it stays text until its items are wanted.
+		if n.Kind, ok = Array, depth <= deepest && p.numbers(); !ok {
+			p.at = start
+			n.children, ok = p.members(']', depth)
+		}
+	case 't':
+		n.Kind, ok = Bool, p.word("true")
+	case 'f':
+		n.Kind, ok = Bool, p.word("false")
 	case 'n':
-		n.Kind = Null
+		n.Kind, ok = Null, p.word("null")
+	default:
+		n.Kind, ok = Number, p.number()
 	}
-	for p.at < len(p.text) && p.text[p.at] > ' ' && p.text[p.at] != ',' && p.text[p.at] != ']' && p.text[p.at] != '}' {
-		p.at++
+	if n.Text = p.text[start:p.at]; ok && n.Kind == Array {
+		n.Text = n.Text[1 : len(n.Text)-1]
 	}
-	n.Text = p.text[n.offset:p.at]
-	return n
+	return n, ok
 }
 
-func (p *parser) container(n *Node, isObject bool) {
-	p.at++
-	if isObject {
-		n.Kind, n.children = Object, p.members(true)
-	} else {
-		// An array of plain numbers may be a map's million tiles: it stays text until its items are wanted.
-		if end := p.at + strings.IndexAny(p.text[p.at:], `[]{"`); p.text[end] == ']' {
-			p.at = end
-		} else {
-			n.children = p.members(false)
-		}
-		n.Kind, n.Text = Array, p.text[n.offset+1:p.at]
+func (p *parser) members(end byte, depth int) ([]Node, bool) {
+	if depth > deepest {
+		return nil, false
 	}
-	p.at++
-}
-
-// members reads up to the closing bracket.
-func (p *parser) members(named bool) []Node {
 	start := len(p.open)
-	for c := p.next(); c != ']' && c != '}'; c = p.next() {
-		name := ""
-		if named {
-			name = p.quoted()
+	for p.at++; !p.token(end); {
+		name, ok := "", len(p.open) == start || p.token(',')
+		if ok && end == '}' {
+			name, ok = p.quoted()
+			ok = ok && p.token(':')
 		}
-		child := p.value()
+		if !ok {
+			return nil, false
+		}
+		child, ok := p.value(depth + 1)
+		if !ok {
+			return nil, false
+		}
 		child.Name = name
 		p.open = append(p.open, child)
 	}
-	return p.close(start)
+	return p.close(start), true
+}
+
+func (p *parser) numbers() bool {
+	for p.at++; p.next() != 0 && p.number(); {
+		if !p.token(',') {
+			return p.take(']')
+		}
+	}
+	return false
 }
 
 func (n *Node) flatItems() []Node {
-	p := parser{text: n.Text}
-	items := make([]Node, 0, strings.Count(n.Text, ",")+1)
-	for p.next() != ']' {
-		item := p.value()
-		item.offset += n.offset + 1
-		items = append(items, item)
+	p, items := parser{text: n.Text}, make([]Node, strings.Count(n.Text, ",")+1)
+	for i := range items {
+		items[i], _ = p.value(1)
+		p.token(',')
+		items[i].offset += n.offset + 1
 	}
 	return items
 }
 
-func (p *parser) quoted() string {
-	start, escaped := p.at, false
-	for p.at++; p.text[p.at] != '"'; p.at++ {
-		if p.text[p.at] == '\\' {
-			p.at++
-			escaped = true
-		}
-	}
-	p.at++
-	if !escaped {
-		return p.text[start+1 : p.at-1]
-	}
-	var s string
-	_ = json.Unmarshal([]byte(p.text[start:p.at]), &s) // it is valid
-	return s
+func (p *parser) word(w string) bool {
+	rest, ok := strings.CutPrefix(p.text[p.at:], w)
+	p.at = len(p.text) - len(rest)
+	return ok
 }
 
-// Mentions reports whether a JSON file has the given string anywhere.
-func Mentions(data []byte, s string) bool {
-	return bytes.Contains(formats.Text(data), []byte(`"`+s+`"`))
-}
-
-// HasKeys reports whether data looks like a JSON object with all the given
-// members. It is quick, and does not check that data is valid.
-func HasKeys(data []byte, keys ...string) bool {
-	text := formats.Text(data)
-	if slices.ContainsFunc(keys, func(key string) bool { return !Mentions(text, key) }) {
+func (p *parser) number() bool {
+	p.take('-')
+	if !p.take('0') && !p.digits() || p.take('.') && !p.digits() {
 		return false
 	}
-	var last []byte // the latest string
-	found, depth := 0, 0
-	for i := 0; i < len(text) && found != 1<<len(keys)-1; i++ {
+	if !p.take('e') && !p.take('E') {
+		return true
+	}
+	_ = p.take('+') || p.take('-')
+	return p.digits()
+}
+
+func (p *parser) digits() bool {
+	start := p.at
+	for p.at < len(p.text) && p.text[p.at]-'0' <= 9 {
+		p.at++
+	}
+	return p.at > start
+}
+
+func (p *parser) quoted() (string, bool) {
+	if !p.token('"') {
+		return "", false
+	}
+	start, escaped := p.at, false
+	for i, text := start, p.text; i < len(text) && text[i] >= ' '; i++ {
 		switch text[i] {
-		case '{', '[':
-			depth++
-		case '}', ']':
-			depth--
+		case '\\':
+			i, escaped = i+1, true
 		case '"':
-			start := i + 1
-			for i++; i < len(text) && text[i] != '"'; i++ {
-				if text[i] == '\\' {
-					i++
-				}
+			if p.at = i + 1; !escaped {
+				return text[start:i], true
 			}
-			last = text[start:min(i, len(text))]
-		case ':':
-			if depth != 1 {
-				continue
-			}
-			if k := slices.Index(keys, string(last)); k >= 0 {
-				found |= 1 << k
-			}
-		case '/':
-			end := "\n"
-			if bytes.HasPrefix(text[i:], []byte("/*")) {
-				end = "*/"
-			}
-			comment, _, _ := bytes.Cut(text[i:], []byte(end))
-			i += len(comment) + len(end) - 1
+			var plain string
+			err := json.Unmarshal([]byte(text[start-1:p.at]), &plain)
+			return plain, err == nil
 		}
 	}
-	return found == 1<<len(keys)-1
+	return "", false
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/satchel/satchel/formats"
 )
 
-// deepest is how far elements may nest, as in encoding/json.
+// deepest is how far values and elements may nest, as in encoding/json.
 const deepest = 10_000
 
 // IsXML reports whether a file starts as XML does.
@@ -26,12 +26,13 @@ func XML(data []byte) (*Doc, error) {
 		return nil, err
 	}
 	p := newXMLParser(string(text))
+	p.builder = builders.Get().(*builder)
 	for {
 		token, err := p.decoder.RawToken()
 		if start, ok := token.(xml.StartElement); ok {
 			var root Node
 			if root, err = p.element(start, 1); err == nil {
-				return &Doc{Root: &root, text: p.text}, nil
+				return &Doc{Root: &root, text: p.text, builder: p.builder}, nil
 			}
 		}
 		if errors.Is(err, io.EOF) {
@@ -60,7 +61,7 @@ func RootName(data []byte) string {
 }
 
 type xmlParser struct {
-	builder
+	*builder
 	text    string
 	input   *strings.Reader
 	decoder *xml.Decoder // given an io.ByteReader, it does not read ahead
@@ -77,7 +78,7 @@ func newXMLParser(text string) *xmlParser {
 func (p *xmlParser) offset() int { return len(p.text) - p.input.Len() }
 
 func (p *xmlParser) element(start xml.StartElement, depth int) (Node, error) {
-	n, first := Node{Name: start.Name.Local, Kind: Element, offset: p.offset()}, len(p.open)
+	n, first := Node{Name: start.Name.Local, Kind: Element, offset: uint32(p.offset())}, len(p.open)
 	if depth > deepest {
 		return n, errors.New("elements are nested too deeply")
 	}
