@@ -61,18 +61,8 @@ func decodeSheet(_ []byte, c *Context) (*Animation, error) {
 	return a, a.schedule(c, 0)
 }
 
-// readSelf returns the whole file, for a Streamed decoder that turns out to need it.
-func (c *Context) readSelf() ([]byte, error) {
-	file, err := c.Opener()()
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return formats.ReadAll(file, c.Entry.Size, nil, c.Limits)
-}
-
 func readSheet(c *Context) (*sprite.Sheet, []*Texture, error) {
-	data, err := c.readSelf()
+	data, err := c.ReadAll()
 	if err != nil {
 		return nil, nil, err
 	}

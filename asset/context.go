@@ -75,6 +75,10 @@ func (c *Context) Find(pattern string) []string { return c.host.Find(pattern) }
 // stays valid while the file's mount does.
 func (c *Context) Opener() func() (io.ReadSeekCloser, error) { return c.host.Opener() }
 
+// ReadAll returns this file as its container holds it, for a [Streamed] decoder
+// that turns out to need all of it. The decoder may keep and change the bytes.
+func (c *Context) ReadAll() ([]byte, error) { return c.host.Whole() }
+
 // Warn reports a fault that the asset loads in spite of. The Manager logs it,
 // and "satchel verify" fails on it.
 func (c *Context) Warn(err error) { c.host.Warn(err) }

@@ -37,7 +37,7 @@ func decodeVideo(_ []byte, c *Context) (*Video, error) {
 		return nil, err
 	}
 	if !c.Entry.Cooked {
-		data, err := c.readSelf()
+		data, err := c.ReadAll()
 		if err != nil {
 			return nil, err
 		}

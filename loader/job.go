@@ -179,6 +179,14 @@ func (h host) Opener() func() (io.ReadSeekCloser, error) {
 	}
 }
 
+func (h host) Whole() ([]byte, error) {
+	if err := h.job.Limits.CheckBytes(h.file.Size); err != nil {
+		return nil, err
+	}
+	// Unlike growing a slice, make leaves fresh pages for the cores that fill them to touch.
+	return h.file.bytes(make([]byte, 0, h.file.Size+1))
+}
+
 // streamSame opens the entry that has taken f's place, if that has the same content.
 func (m *Manager) streamSame(f *file, since uint64) (io.ReadSeekCloser, error) {
 	v, err := m.acquire()

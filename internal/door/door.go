@@ -22,6 +22,8 @@ type Host interface {
 	Resolve(ref string) (key string, err error)
 	Find(pattern string) []string
 	Opener() func() (io.ReadSeekCloser, error)
+	// Whole returns the file as stored, in memory that is the caller's.
+	Whole() ([]byte, error)
 	Warn(error)
 	Charge(bytes int64)
 	// Upload takes premultiplied RGBA rows without gaps, and is done with them when it returns.
