@@ -4,6 +4,7 @@
 package fres
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -46,12 +47,12 @@ type Descriptor struct {
 type Resource struct {
 	ResourceKey     string
 	ResourceType    formats.Type
-	PlatformFlags   platform.Flags
-	ImportFlags     formats.Flags
-	DataOffset      uint64 // in the inflated data
-	DataSize        uint64 // 0 means up to the next greater offset, or the end
-	DependencyCount uint32
-	Dependencies    []string
+	PlatformFlags   platform.Flags `json:",omitzero"`
+	ImportFlags     formats.Flags  `json:",omitzero"`
+	DataOffset      uint64         // in the inflated data
+	DataSize        uint64         // 0 means up to the next greater offset, or the end
+	DependencyCount uint32         `json:",omitzero"`
+	Dependencies    []string       `json:",omitempty"`
 
 	Satchel *Extra `json:",omitempty"`
 }
@@ -66,9 +67,12 @@ type Extra struct {
 
 // Parse reads a descriptor, and cuts its lists to their counts.
 func Parse(data []byte, limits formats.Limits) (*Descriptor, error) {
-	d := &Descriptor{}
-	if err := formats.UnmarshalJSON(data, d); err != nil {
-		return nil, err
+	d, ok := scan(string(data))
+	if !ok {
+		d = &Descriptor{}
+		if err := formats.UnmarshalJSON(data, d); err != nil {
+			return nil, err
+		}
 	}
 	switch {
 	case d.DataFilePath == "":
@@ -107,10 +111,11 @@ func (r *Resource) check() error {
 	return nil
 }
 
-// Bytes returns the descriptor's file.
+// Bytes returns the descriptor's file, with a line for each resource.
 func (d *Descriptor) Bytes() []byte {
-	data, _ := json.MarshalIndent(d, "", "  ") // every field can be encoded
-	return append(data, '\n')
+	data, _ := json.Marshal(d)         // every field can be encoded
+	const resource = `{"ResourceKey":` // never inside a string, where quotes are escaped
+	return append(bytes.ReplaceAll(data, []byte(resource), []byte("\n"+resource)), '\n')
 }
 
 // Add declares e as a resource at the given range of the inflated data.

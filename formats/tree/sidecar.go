@@ -20,7 +20,7 @@ var sidecarExts = []string{tagsExt, flagsExt, mimeExt}
 
 func isSidecar(name string) bool {
 	ext := path.Ext(name)
-	return strings.EqualFold(ext, tagsExt) || strings.EqualFold(ext, flagsExt) || strings.EqualFold(ext, mimeExt)
+	return len(ext) >= len(tagsExt) && slices.Contains(sidecarExts, strings.ToLower(ext))
 }
 
 // metadata is what sidecars say.
@@ -67,6 +67,9 @@ func (s *survey) ofFolder(dir *vfs.Dir) (m metadata, err error) {
 
 // readSidecars adds owner's own sidecars to m.
 func (s *survey) readSidecars(m metadata, owner file) (metadata, error) {
+	if s.bare[owner.dir] {
+		return m, nil
+	}
 	for _, ext := range sidecarExts {
 		base, ok := owner.dir.Find(owner.base + ext)
 		if !ok || belongsToTwin(owner, base[:len(base)-len(path.Ext(base))]) {

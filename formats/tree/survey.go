@@ -26,7 +26,8 @@ type survey struct {
 	broken      map[string]error           // descriptors that do not parse, and their likely data files
 	backslashed map[string][]file          // by folded key: names that an unzipper left whole
 
-	folders sync.Map // *vfs.Dir to its metadata
+	bare    map[*vfs.Dir]bool // folders known to have no sidecars
+	folders sync.Map          // *vfs.Dir to its metadata
 }
 
 // descriptor is a .fres file.
@@ -51,19 +52,11 @@ func newSurvey(files *vfs.Index, old *survey, changed []string) (*survey, error)
 		return nil, err
 	}
 	s := &survey{
-		files: files, faults: faults, singles: map[string][]*descriptor{},
+		files: files, faults: faults, singles: map[string][]*descriptor{}, bare: map[*vfs.Dir]bool{},
 		described: map[string][]formats.Entry{}, broken: map[string]error{}, backslashed: map[string][]file{},
 	}
 	for _, dir := range dirs {
-		for _, base := range dir.Files {
-			f := file{dir, base}
-			if fres.IsDescriptor(base) {
-				s.descriptors = append(s.descriptors, &descriptor{file: f})
-			} else if strings.IndexByte(base, '\\') >= 0 {
-				key := formats.Fold(f.named().Key)
-				s.backslashed[key] = append(s.backslashed[key], f)
-			}
-		}
+		s.note(dir)
 	}
 	slices.SortFunc(s.descriptors, func(a, b *descriptor) int {
 		return cmp.Or(libraryRank(a.dir.Path)-libraryRank(b.dir.Path), cmp.Compare(a.dir.Path, b.dir.Path), cmp.Compare(a.base, b.base))
@@ -77,6 +70,22 @@ func newSurvey(files *vfs.Index, old *survey, changed []string) (*survey, error)
 	}
 	s.blameNamesakes()
 	return s, nil
+}
+
+// note looks for the names in dir that are not simply assets.
+func (s *survey) note(dir *vfs.Dir) {
+	bare := true
+	for _, base := range dir.Files {
+		if f := (file{dir, base}); fres.IsDescriptor(base) {
+			s.descriptors = append(s.descriptors, &descriptor{file: f})
+		} else if isSidecar(base) {
+			bare = false
+		} else if strings.IndexByte(base, '\\') >= 0 {
+			key := formats.Fold(f.named().Key)
+			s.backslashed[key] = append(s.backslashed[key], f)
+		}
+	}
+	s.bare[dir] = bare
 }
 
 // libraryRank follows FragEngine, which reads core first and mods last.

@@ -97,17 +97,12 @@ func (t *Tree) Entries() ([]formats.Entry, error) {
 		return nil, err
 	}
 	var files []file
+	slices.SortFunc(dirs, func(a, b *vfs.Dir) int { return cmp.Compare(a.Path, b.Path) })
 	for _, dir := range dirs {
-		for _, base := range dir.Files {
+		for _, base := range slices.Sorted(slices.Values(dir.Files)) {
 			files = append(files, file{dir, base})
 		}
 	}
-	slices.SortFunc(files, func(a, b file) int {
-		if a.dir != b.dir {
-			return cmp.Compare(a.dir.Path, b.dir.Path)
-		}
-		return cmp.Compare(a.base, b.base)
-	})
 	entries := make([]formats.Entry, len(files))
 	err = parallel.For(len(files), func(i int) error {
 		entries[i] = files[i].named()

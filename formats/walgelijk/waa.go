@@ -64,13 +64,12 @@ func readWAA(r io.ReaderAt, size int64, limits formats.Limits) (fs.FS, error) {
 	if err := errors.Join(limits.CheckEntries(max(int64(h.Entries)-int64(len(required)), 0)/2), limits.CheckBytes(start)); err != nil {
 		return nil, err
 	}
-	var text strings.Builder // which all the names share
-	text.Grow(int(start - headerSize))
-	if _, err := io.Copy(&text, vfs.Section(r, headerSize, start-headerSize)); err != nil {
+	index, err := vfs.ReadString(r, headerSize, start-headerSize)
+	if err != nil {
 		return nil, err
 	}
 	files := vfs.NewArchive(limits, func(at, size int64) (io.ReadSeekCloser, error) { return vfs.Section(r, at, size), nil })
-	index, total := text.String(), int64(0)
+	var total int64
 	for i := range h.Entries {
 		name, rest, _ := strings.Cut(index, "\x00")
 		if len(rest) < recordSize-1 {

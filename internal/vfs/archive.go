@@ -5,42 +5,35 @@ import (
 	"io/fs"
 	"path"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/satchel/satchel/formats"
 )
 
-// Archive is the files of a zip, tar or WAA file as an [fs.FS]. Folders are
-// implied by the names in them; they can be listed, unsorted, but not opened.
-// Of two files with one name the later counts.
+// Archive is the files of a zip, tar or WAA file, for an [Index] to read. Folders
+// are implied by the names in them. Of two files with one name the later counts.
 type Archive struct {
-	root     *member
+	root     *shelf
 	open     func(at, size int64) (io.ReadSeekCloser, error)
 	limits   formats.Limits
-	dirs     map[string]*member // by the prefix that their files were added with
-	spare    []member           // allocated in bulk
+	shelves  map[string]*shelf // by the prefix that their files were added with
 	hasLinks bool
 }
 
-// member is a file, link or folder. It is its own fs.DirEntry and fs.FileInfo.
-type member struct {
-	name     string
-	at, size int64
-	*special // nil for a file
+// shelf is a folder in an archive.
+type shelf struct {
+	files  []string
+	spans  []span // of the files
+	byName table
+	dirs   map[string]*shelf
+	links  map[string]string
 }
 
-type special struct {
-	link     string // "" for a folder
-	children []fs.DirEntry
-	once     sync.Once
-	byName   map[string]*member
-}
+type span struct{ at, size int64 }
 
 // NewArchive returns an empty archive. open is given what [Archive.Add] was.
 func NewArchive(limits formats.Limits, open func(at, size int64) (io.ReadSeekCloser, error)) *Archive {
-	root := &member{name: ".", special: &special{}}
-	return &Archive{root: root, open: open, limits: limits, dirs: map[string]*member{"": root}}
+	return &Archive{root: &shelf{}, open: open, limits: limits, shelves: map[string]*shelf{}}
 }
 
 // Add adds a file, or a symbolic link if link is not "". It must not be called once a is in use.
@@ -49,83 +42,96 @@ func (a *Archive) Add(name string, at, size int64, link string) error {
 		name = strings.ReplaceAll(name, `\`, "/")
 	}
 	prefix, base := path.Split(name)
-	if base == "" || base == "." {
-		return nil // a folder's own entry
+	if base == "" || base == "." || hidden(base) { // a folder's own entry has no base
+		return nil
 	}
-	dir := a.dirs[prefix]
-	if dir == nil || base == ".." {
-		clean := path.Clean(strings.TrimLeft(name, "/"))
-		if outside(clean) || base == ".." {
+	s := a.shelves[prefix]
+	if s == nil || base == ".." {
+		dir := path.Clean(strings.TrimLeft(prefix, "/"))
+		if outside(dir) || base == ".." {
 			return Faultf("the entry %q lies outside the archive", name)
 		}
-		if err := a.limits.CheckNesting(strings.Count(clean, "/")); err != nil {
+		if err := a.limits.CheckNesting(strings.Count(dir, "/")); err != nil {
 			return err
 		}
-		dir = a.dir(strings.TrimSuffix(clean, base))
-		a.dirs[prefix] = dir
+		s = a.root.make(dir)
+		a.shelves[prefix] = s
 	}
-	if len(a.spare) == 0 {
-		a.spare = make([]member, 128)
+	if link == "" {
+		s.files, s.spans = append(s.files, base), append(s.spans, span{at, size})
+		return nil
 	}
-	m := &a.spare[0]
-	*m, a.spare = member{name: base, at: at, size: size}, a.spare[1:]
-	if link != "" {
-		m.special, a.hasLinks = &special{link: link}, true
+	if s.links == nil {
+		s.links = map[string]string{}
 	}
-	dir.children = append(dir.children, m)
+	s.links[base], a.hasLinks = link, true
 	return nil
 }
 
-// dir makes the folder for a clean prefix, which ends in a slash.
-func (a *Archive) dir(prefix string) *member {
-	d := a.dirs[prefix]
-	if d == nil {
-		above, base := path.Split(prefix[:len(prefix)-1])
-		d = &member{name: base, special: &special{}}
-		parent := a.dir(above)
-		a.dirs[prefix], parent.children = d, append(parent.children, d)
+// make returns the folder at a clean path.
+func (s *shelf) make(dir string) *shelf {
+	if dir == "." {
+		return s
 	}
-	return d
-}
-
-func (m *member) child(name string) *member {
-	if m == nil || !m.IsDir() {
-		return nil
-	}
-	m.once.Do(func() {
-		m.byName = make(map[string]*member, len(m.children))
-		for _, c := range m.children {
-			m.byName[c.Name()] = c.(*member)
+	for element := range strings.SplitSeq(dir, "/") {
+		if s.dirs == nil {
+			s.dirs = map[string]*shelf{}
 		}
-	})
-	return m.byName[name]
+		if s.dirs[element] == nil {
+			s.dirs[element] = &shelf{}
+		}
+		s = s.dirs[element]
+	}
+	return s
 }
 
-func (a *Archive) find(name string, follow bool) (*member, error) {
+// member is a file, link or folder, and its own fs.FileInfo.
+type member struct {
+	name string
+	span
+	link  string
+	shelf *shelf
+}
+
+// child prefers a folder to a file of the same name, which is how some tools record the folder.
+func (s *shelf) child(name string) (member, bool) {
+	m := member{name: name, shelf: s.dirs[name], link: s.links[name]}
+	if m.shelf != nil || m.link != "" {
+		return m, true
+	}
+	for i := range s.byName.find(name, len(s.files), func(i int) string { return s.files[i] }) {
+		m.span = s.spans[i]
+		return m, true
+	}
+	return m, false
+}
+
+func (a *Archive) find(name string, follow bool) (m member, err error) {
 	if follow && a.hasLinks {
-		to, err := target(a, name)
-		if err != nil {
-			return nil, err
-		}
-		name = to
-	}
-	m := a.root
-	if name != "." {
-		for element := range strings.SplitSeq(name, "/") {
-			m = m.child(element)
+		if name, err = target(a, name); err != nil {
+			return m, err
 		}
 	}
-	if m == nil {
-		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
+	if m = (member{name: ".", shelf: a.root}); name == "." {
+		return m, nil
+	}
+	for element := range strings.SplitSeq(name, "/") {
+		ok := m.IsDir()
+		if ok {
+			m, ok = m.shelf.child(element)
+		}
+		if !ok {
+			return m, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
+		}
 	}
 	return m, nil
 }
 
 // findKind is find for a folder if dir is set, and else for a file.
-func (a *Archive) findKind(name string, dir bool) (*member, error) {
+func (a *Archive) findKind(name string, dir bool) (member, error) {
 	m, err := a.find(name, true)
 	if err == nil && m.IsDir() != dir {
-		return nil, Faultf("%s: one name is both a file and a folder", name)
+		err = Faultf("%s: one name is both a file and a folder", name)
 	}
 	return m, err
 }
@@ -143,19 +149,27 @@ func (a *Archive) Open(name string) (fs.File, error) {
 	return openMember{r, m}, nil
 }
 
-// ReadDir returns a folder's entries as they were added, in a slice that is shared.
-func (a *Archive) ReadDir(name string) ([]fs.DirEntry, error) {
+func (a *Archive) list(name string) (listing, error) {
 	m, err := a.findKind(name, true)
 	if err != nil {
-		return nil, err
+		return listing{}, err
 	}
-	return m.children, nil
+	l := listing{files: m.shelf.files}
+	for base := range m.shelf.dirs {
+		l.add(base, fs.ModeDir)
+	}
+	for base := range m.shelf.links {
+		if m.shelf.dirs[base] == nil {
+			l.add(base, fs.ModeSymlink)
+		}
+	}
+	return l, nil
 }
 
 // Sub returns one of a's folders.
 func (a *Archive) Sub(name string) (fs.FS, error) {
 	m, err := a.findKind(name, true)
-	return &Archive{root: m, open: a.open, hasLinks: a.hasLinks}, err
+	return &Archive{root: m.shelf, open: a.open, hasLinks: a.hasLinks}, err
 }
 
 // Stat describes a file or folder.
@@ -166,33 +180,29 @@ func (a *Archive) Lstat(name string) (fs.FileInfo, error) { return a.find(name, 
 
 // ReadLink returns a link's target.
 func (a *Archive) ReadLink(name string) (string, error) {
-	if m, err := a.find(name, false); err == nil && m.Type() == fs.ModeSymlink {
-		return m.link, nil
-	}
-	return "", &fs.PathError{Op: "readlink", Path: name, Err: fs.ErrInvalid}
+	m, err := a.find(name, false)
+	return m.link, err
 }
 
 type openMember struct {
 	io.ReadSeekCloser
-	info *member
+	info member
 }
 
 func (f openMember) Stat() (fs.FileInfo, error) { return f.info, nil }
 
-func (m *member) Name() string               { return m.name }
-func (m *member) Size() int64                { return m.size }
-func (m *member) IsDir() bool                { return m.special != nil && m.link == "" }
-func (m *member) Mode() fs.FileMode          { return m.Type() | 0o444 }
-func (m *member) ModTime() time.Time         { return time.Time{} }
-func (m *member) Sys() any                   { return nil }
-func (m *member) Info() (fs.FileInfo, error) { return m, nil }
+func (m member) Name() string       { return m.name }
+func (m member) Size() int64        { return m.size }
+func (m member) IsDir() bool        { return m.shelf != nil }
+func (m member) ModTime() time.Time { return time.Time{} }
+func (m member) Sys() any           { return nil }
 
-func (m *member) Type() fs.FileMode {
+func (m member) Mode() fs.FileMode {
 	switch {
-	case m.special == nil:
-		return 0
-	case m.link == "":
-		return fs.ModeDir
+	case m.IsDir():
+		return fs.ModeDir | 0o555
+	case m.link != "":
+		return fs.ModeSymlink | 0o444
 	}
-	return fs.ModeSymlink
+	return 0o444
 }

@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/satchel/satchel/formats"
 )
@@ -22,9 +21,7 @@ type Dir struct {
 	links  map[string]string // the targets of those Dirs that are links
 	barred map[string]error  // those Files that are links which may not be followed
 
-	once  sync.Once
-	last  map[string]int32 // by stem, one more than an index into Files and then Dirs
-	chain []int32          // the same for the previous name with that stem
+	byStem table // of Files and then Dirs
 }
 
 func (x *Index) read(name string, parent *Dir) (*Dir, error) {
@@ -35,30 +32,53 @@ func (x *Index) read(name string, parent *Dir) (*Dir, error) {
 			d.real = path.Join(parent.real, path.Base(name))
 		}
 	}
-	entries, err := list(x.fsys, name)
+	l, err := list(x.fsys, name)
 	if err != nil {
 		return nil, err
 	}
-	d.Files = make([]string, 0, len(entries))
-	for _, e := range entries {
-		switch base, mode := e.Name(), e.Type(); {
-		case strings.HasPrefix(base, "._") || base == "__MACOSX": // Finder's resource forks
-		case mode.IsDir():
-			d.Dirs = append(d.Dirs, base)
-		case mode.IsRegular():
-			d.Files = append(d.Files, base)
-		case mode&(fs.ModeSymlink|fs.ModeIrregular) != 0: // a Windows junction is irregular
-			x.addLink(d, base)
-		}
+	d.Files, d.Dirs = slices.Clip(l.files), l.dirs
+	for _, base := range l.links {
+		x.addLink(d, base)
 	}
 	return d, nil
 }
 
-func list(fsys fs.FS, name string) ([]fs.DirEntry, error) {
-	if f, ok := fsys.(folder); ok {
-		return f.list(name)
+// listing is the names in a folder, by kind.
+type listing struct{ files, dirs, links []string }
+
+// hidden reports whether a name is one of the resource forks that Finder leaves.
+func hidden(base string) bool { return strings.HasPrefix(base, "._") || base == "__MACOSX" }
+
+func (l *listing) add(base string, mode fs.FileMode) {
+	switch {
+	case hidden(base):
+	case mode.IsDir():
+		l.dirs = append(l.dirs, base)
+	case mode.IsRegular():
+		l.files = append(l.files, base)
+	case mode&(fs.ModeSymlink|fs.ModeIrregular) != 0: // a Windows junction is irregular
+		l.links = append(l.links, base)
 	}
-	return fs.ReadDir(fsys, name)
+}
+
+func list(fsys fs.FS, name string) (listing, error) {
+	var (
+		entries []fs.DirEntry
+		err     error
+	)
+	switch fsys := fsys.(type) {
+	case *Archive:
+		return fsys.list(name)
+	case folder:
+		entries, err = fsys.list(name)
+	default:
+		entries, err = fs.ReadDir(fsys, name)
+	}
+	l := listing{files: make([]string, 0, len(entries))}
+	for _, e := range entries {
+		l.add(e.Name(), e.Type())
+	}
+	return l, err
 }
 
 // addLink leaves out a link that dangles, or that leads back to a folder above it.
@@ -115,22 +135,17 @@ func stem(base string) string {
 // Alike returns the files and folders whose names differ from base at most in
 // spelling and variant, sorted.
 func (d *Dir) Alike(base string) (files, dirs []string) {
-	d.once.Do(func() {
-		d.last = make(map[string]int32, len(d.Files)+len(d.Dirs))
-		d.chain = make([]int32, 1, 1+len(d.Files)+len(d.Dirs))
-		for _, names := range [][]string{d.Files, d.Dirs} {
-			for _, name := range names {
-				key := stem(name)
-				d.chain = append(d.chain, d.last[key])
-				d.last[key] = int32(len(d.chain) - 1)
-			}
+	name := func(i int) string {
+		if i < len(d.Files) {
+			return d.Files[i]
 		}
-	})
-	for at := d.last[stem(base)]; at != 0; at = d.chain[at] {
-		if i := int(at - 1); i < len(d.Files) {
-			files = append(files, d.Files[i])
+		return d.Dirs[i-len(d.Files)]
+	}
+	for i := range d.byStem.find(stem(base), len(d.Files)+len(d.Dirs), func(i int) string { return stem(name(i)) }) {
+		if i < len(d.Files) {
+			files = append(files, name(i))
 		} else {
-			dirs = append(dirs, d.Dirs[i-len(d.Files)])
+			dirs = append(dirs, name(i))
 		}
 	}
 	slices.Sort(files)

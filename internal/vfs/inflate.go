@@ -9,8 +9,8 @@ import (
 	"github.com/klauspost/compress/flate"
 )
 
-// MostInflation is the greatest ratio that DEFLATE reaches.
-const MostInflation = 1032
+// mostInflation is the greatest ratio that DEFLATE reaches.
+const mostInflation = 1032
 
 type inflater struct {
 	source *bufio.Reader // flate has a fast path for this type

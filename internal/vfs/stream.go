@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"sync"
+	"unsafe"
 )
 
 // Size returns the length of a stream, and rewinds it.
@@ -27,6 +28,16 @@ func Bytes(data []byte) io.ReadSeekCloser {
 // Section returns a stream of part of r. It is an error for r to end before the part does.
 func Section(r io.ReaderAt, offset, size int64) io.ReadSeekCloser {
 	return section{io.NewSectionReader(whole{r}, offset, size)}
+}
+
+// ReadString reads part of r as one string, such as an index, for its names to share.
+func ReadString(r io.ReaderAt, offset, size int64) (string, error) {
+	if size == 0 {
+		return "", nil
+	}
+	data := make([]byte, size)
+	_, err := whole{r}.ReadAt(data, offset)
+	return unsafe.String(&data[0], len(data)), err // nothing else has data
 }
 
 type section struct{ *io.SectionReader }
