@@ -98,7 +98,7 @@ func (m *Manager) mountEmbedded(fsys fs.FS) error {
 		}
 	}
 	for _, name := range packs {
-		open := func(o container.Options) (formats.Container, error) { return container.OpenFile(fsys, name, o) }
+		open := func(o mountOptions) (formats.Container, error) { return container.OpenFile(fsys, name, o.container) }
 		if err := m.mount(name, "", nil, open); err != nil {
 			return err
 		}

@@ -7,11 +7,11 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/satchel/satchel/formats"
 	"github.com/satchel/satchel/formats/container"
+	"github.com/satchel/satchel/formats/remote"
 	"github.com/satchel/satchel/resolve"
 )
 
@@ -21,6 +21,7 @@ type MountOption func(*mountOptions)
 type mountOptions struct {
 	prefix, name string
 	container    container.Options
+	remote       remote.Options
 }
 
 // At puts a mount's keys inside a folder: with At("dlc"), its a.png is "dlc/a.png".
@@ -36,19 +37,17 @@ func FollowLinks() MountOption { return func(o *mountOptions) { o.container.Foll
 // Mount puts a folder, a container file or the URL of a pack over what is
 // already mounted. Loads see it at once, and assets that the game holds follow in Update.
 func (m *Manager) Mount(location string, opts ...MountOption) error {
-	shown, path := location, ""
-	if scheme, _, _ := strings.Cut(location, "://"); strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https") {
-		shown = withoutSecrets(location)
-	} else {
-		path, _ = filepath.Abs(location) // without a working directory there is nothing to watch
+	if remote.IsURL(location) {
+		return m.mount(withoutSecrets(location), "", opts, func(o mountOptions) (formats.Container, error) { return m.openRemote(location, o) })
 	}
-	return m.mount(shown, path, opts, func(o container.Options) (formats.Container, error) { return container.Open(location, o) })
+	path, _ := filepath.Abs(location) // without a working directory there is nothing to watch
+	return m.mount(location, path, opts, func(o mountOptions) (formats.Container, error) { return container.Open(location, o.container) })
 }
 
 // MountFS is Mount for any file system, such as an embed.FS.
 func (m *Manager) MountFS(name string, fsys fs.FS, opts ...MountOption) error {
-	return m.mount(name, "", opts, func(o container.Options) (formats.Container, error) {
-		c, err := container.OpenFS(fsys, o)
+	return m.mount(name, "", opts, func(o mountOptions) (formats.Container, error) {
+		c, err := container.OpenFS(fsys, o.container)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
@@ -58,8 +57,8 @@ func (m *Manager) MountFS(name string, fsys fs.FS, opts ...MountOption) error {
 
 // MountReader is Mount for a container file that is already open, or in memory. It never closes r.
 func (m *Manager) MountReader(name string, r io.ReaderAt, size int64, opts ...MountOption) error {
-	return m.mount(name, "", opts, func(o container.Options) (formats.Container, error) {
-		return container.OpenReader(name, r, size, o)
+	return m.mount(name, "", opts, func(o mountOptions) (formats.Container, error) {
+		return container.OpenReader(name, r, size, o.container)
 	})
 }
 
@@ -83,20 +82,7 @@ func (m *Manager) Unmount(name string) error {
 	})
 }
 
-// withoutSecrets leaves out a URL's user, password and query.
-func withoutSecrets(location string) string {
-	scheme, rest, isURL := strings.Cut(location, "://")
-	if !isURL {
-		return location
-	}
-	if end := strings.IndexAny(rest, "?#"); end >= 0 {
-		rest = rest[:end]
-	}
-	host, _, _ := strings.Cut(rest, "/")
-	return scheme + "://" + rest[strings.LastIndex(host, "@")+1:]
-}
-
-func (m *Manager) mount(location, path string, opts []MountOption, open func(container.Options) (formats.Container, error)) error {
+func (m *Manager) mount(location, path string, opts []MountOption, open func(mountOptions) (formats.Container, error)) error {
 	o := mountOptions{container: container.Options{Limits: m.options.Limits, CacheDir: m.options.CacheDir}}
 	for _, apply := range opts {
 		apply(&o)
@@ -106,7 +92,7 @@ func (m *Manager) mount(location, path string, opts []MountOption, open func(con
 	if !fs.ValidPath(prefix) {
 		return fail(fmt.Errorf("the prefix %q leads out of the root", o.prefix))
 	}
-	c, err := open(o.container)
+	c, err := open(o)
 	if err != nil {
 		return fmt.Errorf("mount: %w", err)
 	}

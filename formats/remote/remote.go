@@ -94,7 +94,7 @@ func (p *Pack) openIndex(useCache bool) error {
 		return err
 	})
 	if isTransient(err) && len(cached) > bpkg.HeaderSize {
-		s.Warn(fmt.Errorf("%s: using the cached copy: %w", s.address.name, err))
+		s.Warn(fmt.Errorf("using the cached copy: %w", err))
 		s.header, err = cached[:bpkg.HeaderSize], nil
 	}
 	if err != nil {
@@ -188,4 +188,3 @@ func (p *Pack) Close() error {
 	p.blocks.disk.Close()
 	return p.server.close()
 }
-
