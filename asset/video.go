@@ -74,7 +74,7 @@ func decodeGIF(data []byte, usual time.Duration, c *Context) (*Video, error) {
 
 func loadSequence(each time.Duration, c *Context) (*Video, error) {
 	first := c.Key
-	if path.Ext(first) == "" { // a .fres names it, and the other frames are beside its file
+	if !strings.EqualFold(path.Ext(first), c.Entry.Ext()) { // a .fres names it, and the other frames are beside its file
 		first = c.Entry.Path
 	}
 	refs := video.Sequence(first, c.Find)
