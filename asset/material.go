@@ -97,7 +97,7 @@ func decodeOneMaterial(data []byte, c *Context) (*Material, error) {
 func loadMaterial(c *Context, d *material.Material) (*Material, error) {
 	m := &Material{
 		Name: d.Name, Color: d.Color, DoubleSided: d.DoubleSided, Maps: d.Maps, States: d.States,
-		Images: d.Images, Replacements: d.Replacements, Uniforms: map[string]any{},
+		Images: d.Images, Replacements: d.Replacements, Uniforms: make(map[string]any, len(d.Uniforms)),
 	}
 	files := map[string]string{}
 	for slot, texture := range d.Maps {
@@ -107,7 +107,7 @@ func loadMaterial(c *Context, d *material.Material) (*Material, error) {
 	if m.Textures, err = needBySlot[Texture](c, files, "texture", d.Strict); err != nil {
 		return nil, err
 	}
-	if m.Images == nil {
+	if m.Images == nil && len(files) > 0 {
 		m.Images = defaultImages(files)
 	}
 	if d.Shader != "" {
@@ -124,7 +124,11 @@ func loadMaterial(c *Context, d *material.Material) (*Material, error) {
 			return nil, err
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(d.Uniforms)) {
+	names := maps.Keys(d.Uniforms)
+	if m.Shader != nil { // only then can one fail, and the first to do so should not vary
+		names = slices.Values(slices.Sorted(names))
+	}
+	for name := range names {
 		if m.Uniforms[name], err = fitUniform(m.declared(c, name), d.Uniforms[name]); err != nil {
 			return nil, fmt.Errorf("uniform %q: %w", name, err)
 		}
@@ -137,6 +141,9 @@ func loadMaterial(c *Context, d *material.Material) (*Material, error) {
 // needBySlot loads files together. Unless strict, it warns of and leaves out
 // each that is missing or has no decoder.
 func needBySlot[T any](c *Context, refs map[string]string, what string, strict bool) (map[string]*T, error) {
+	if len(refs) == 0 {
+		return map[string]*T{}, nil
+	}
 	slots := slices.Sorted(maps.Keys(refs))
 	files := make([]string, len(slots))
 	for i, slot := range slots {
@@ -198,12 +205,12 @@ func fitUniform(u kage.Uniform, values []float64) (any, error) {
 }
 
 func convertUniform[T float32 | int32](values []float64) any {
+	if len(values) == 1 {
+		return T(values[0])
+	}
 	converted := make([]T, len(values))
 	for i, v := range values {
 		converted[i] = T(v)
-	}
-	if len(converted) == 1 {
-		return converted[0]
 	}
 	return converted
 }

@@ -90,7 +90,7 @@ func (c *Context) unmarshal(data []byte, v any, target reflect.Value) (err error
 	linker := formats.Linker{Is: door.IsAsset, Inline: isGameType, Load: c.loadLinks}
 	switch v.(type) {
 	case *string, *[]byte:
-		if formats.Identify(&c.Entry, data) != nil {
+		if c.Entry.Cooked && formats.Identify(&c.Entry, data) != nil {
 			if _, data, err = formats.Uncook(c.Entry, data, c.Limits); err != nil {
 				return err
 			}

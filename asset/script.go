@@ -3,6 +3,7 @@
 package asset
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/satchel/satchel/formats"
@@ -23,14 +24,11 @@ var languages = map[string]string{
 
 func init() {
 	Register(Decoder[Script]{
-		Type: formats.Script,
+		Type: formats.Script, Input: Borrowed,
 		Decode: func(data []byte, c *Context) (*Script, error) {
-			source, err := formats.ValidText(data)
-			language := strings.TrimPrefix(c.Entry.Ext(), ".")
-			if name, ok := languages[language]; ok {
-				language = name
-			}
-			return &Script{Source: string(source), Language: language}, err
+			extension := strings.TrimPrefix(c.Entry.Ext(), ".")
+			s := &Script{Language: cmp.Or(languages[extension], extension)}
+			return s, c.Unmarshal(data, &s.Source)
 		},
 	})
 }

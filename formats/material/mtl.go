@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/satchel/satchel/formats"
+	"github.com/satchel/satchel/internal/parallel"
 )
 
 // slots gives the slot for each statement that names a texture.
@@ -35,14 +36,48 @@ var uniforms = map[string]struct {
 // ParseMTL reads a Wavefront material library, in the file's order.
 // Statements that it does not know are passed over.
 func ParseMTL(data []byte) ([]*Material, error) {
-	var library []*Material
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(formats.Text(data)))
-	if strings.Contains(strings.TrimRight(text, "\x00"), "\x00") {
+	text := strings.ReplaceAll(strings.ReplaceAll(string(formats.Text(data)), "\r\n", "\n"), "\r", "\n")
+	if text = strings.TrimRight(text, "\x00\x1a"); strings.Contains(text, "\x00") {
 		return nil, errors.New("the material library is not UTF-8 text; save the file as UTF-8")
 	}
-	number, stray := 0, ""
+	all := statements(text)
+	var starts []int
+	for i, s := range all {
+		if strings.EqualFold(s.keyword, "newmtl") {
+			starts = append(starts, i)
+		}
+	}
+	if len(starts) == 0 && len(all) > 0 {
+		return nil, fmt.Errorf("not a material: it starts with %.20q, and has no newmtl", all[0].keyword)
+	}
+	library := make([]*Material, len(starts))
+	starts = append(starts, len(all))
+	if err := parallel.For(len(library), func(i int) error {
+		library[i] = New(all[starts[i]].rest)
+		for _, s := range all[starts[i]+1 : starts[i+1]] {
+			if err := library[i].apply(strings.ToLower(s.keyword), withoutComment(s.rest)); err != nil {
+				return fmt.Errorf("line %d: %s: %w", s.line, s.keyword, err)
+			}
+		}
+		library[i].settle()
+		return nil
+	}); err != nil {
+		return nil, err
+	}
+	return library, nil
+}
+
+type statement struct {
+	line          int
+	keyword, rest string
+}
+
+// statements joins continued lines, and leaves out blank ones and comments.
+func statements(text string) []statement {
+	all := make([]statement, 0, min(strings.Count(text, "\n")+1, len(text)/8))
+	number := 0
 	var continued strings.Builder
-	for line := range strings.SplitSeq(strings.TrimRight(text, "\x00\x1a")+"\n", "\n") {
+	for line := range strings.SplitSeq(text+"\n", "\n") {
 		number++
 		if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") {
 			continue
@@ -51,25 +86,12 @@ func ParseMTL(data []byte) ([]*Material, error) {
 			continued.WriteString(strings.TrimSpace(start) + " ")
 			continue
 		}
-		keyword, rest := cutWord(continued.String() + line)
-		continued.Reset()
-		if strings.EqualFold(keyword, "newmtl") {
-			library = append(library, New(rest))
-		} else if len(library) > 0 {
-			if err := library[len(library)-1].apply(strings.ToLower(keyword), withoutComment(rest)); err != nil {
-				return nil, fmt.Errorf("line %d: %s: %w", number, keyword, err)
-			}
-		} else if stray == "" {
-			stray = keyword
+		if keyword, rest := cutWord(continued.String() + line); keyword != "" {
+			all = append(all, statement{number, keyword, rest})
 		}
+		continued.Reset()
 	}
-	if len(library) == 0 && stray != "" {
-		return nil, fmt.Errorf("not a material: it starts with %.20q, and has no newmtl", stray)
-	}
-	for _, m := range library {
-		m.settle()
-	}
-	return library, nil
+	return all
 }
 
 func (m *Material) apply(keyword, rest string) error {
@@ -89,7 +111,12 @@ func (m *Material) apply(keyword, rest string) error {
 	}
 	uniform, ok := uniforms[keyword]
 	rest, _, _ = strings.Cut(rest, "#")
-	words := strings.Fields(rest)
+	words := make([]string, 0, 4) // no statement uses more
+	for rest = strings.TrimSpace(rest); rest != "" && len(words) < cap(words); {
+		var word string
+		word, rest = cutWord(rest)
+		words = append(words, word)
+	}
 	if !ok || len(words) == 0 || words[0] == "spectral" {
 		return nil
 	}
@@ -134,8 +161,10 @@ func (m *Material) settle() {
 
 // cutWord splits off the first word, and the space after it.
 func cutWord(s string) (word, rest string) {
-	if i := strings.IndexAny(s, " \t"); i >= 0 {
-		return s[:i], strings.TrimSpace(s[i:])
+	for i := range len(s) {
+		if s[i] == ' ' || s[i] == '\t' {
+			return s[:i], strings.TrimSpace(s[i:])
+		}
 	}
 	return s, ""
 }
@@ -143,6 +172,9 @@ func cutWord(s string) (word, rest string) {
 // withoutComment drops a trailing comment. 3ds Max names files "Map #1.png", so
 // a "#" with no space after it starts one only once there has been an extension.
 func withoutComment(s string) string {
+	if !strings.Contains(s, "#") {
+		return s
+	}
 	ended := false
 	for i := range len(s) {
 		ended = ended || s[i] == '.' && i+1 < len(s) && s[i+1] >= 'A' && s[i+1] != '\\'

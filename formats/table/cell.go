@@ -128,6 +128,12 @@ func setTime(to reflect.Value, cell string) error {
 }
 
 func (d *decoder) setNumber(to reflect.Value, cell string) error {
+	if to.CanInt() {
+		if n, err := strconv.Atoi(cell); err == nil && !to.OverflowInt(int64(n)) { // as most are
+			to.SetInt(int64(n))
+			return nil
+		}
+	}
 	number, err := d.plainNumber(cell, !to.CanFloat())
 	if err != nil {
 		return err

@@ -48,7 +48,8 @@ func (d *decoder) usualMark() byte {
 		var seen [256]bool
 		for _, r := range d.rows {
 			for i, cell := range r.cells {
-				if d.numeric == nil || i < len(d.numeric) && d.numeric[i] {
+				// A plain number can only show the point, so one that does is enough.
+				if (d.numeric == nil || i < len(d.numeric) && d.numeric[i]) && !(seen['.'] && isPlain(cell)) {
 					seen[decimalMark(strings.TrimSpace(cell))] = true
 				}
 			}
@@ -63,16 +64,27 @@ func (d *decoder) usualMark() byte {
 	return d.mark
 }
 
+// pointIsDecimal reports whether 1.234 has a fraction in this table.
+func (d *decoder) pointIsDecimal() bool {
+	return d.usualMark() == '.' || d.usualMark() == 0 && d.separator != ';'
+}
+
+// isPlain reports whether a cell has only digits, minus signs and at most one point.
+func isPlain(cell string) bool {
+	points := 0
+	for _, c := range []byte(cell) {
+		if c == '.' {
+			points++
+		} else if c-'0' > 9 && c != '-' {
+			return false
+		}
+	}
+	return points <= 1
+}
+
 // plainNumber respells a cell as strconv reads numbers.
 func (d *decoder) plainNumber(cell string, wantsWhole bool) (string, error) {
-	points := 0
-	plain := !strings.ContainsFunc(cell, func(r rune) bool {
-		if r == '.' {
-			points++
-		}
-		return r != '-' && r != '.' && (r < '0' || r > '9')
-	})
-	if plain && (points == 0 || points == 1 && (len(cell) < 5 || cell[len(cell)-4] != '.')) {
+	if mayBeThousands := len(cell) > 4 && cell[len(cell)-4] == '.'; isPlain(cell) && (!mayBeThousands || d.pointIsDecimal()) {
 		return cell, nil
 	}
 	cell, percent := strings.CutSuffix(cell, "%")

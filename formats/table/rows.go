@@ -91,34 +91,59 @@ func (s *sheet) parse(text []byte, lax bool) error {
 	spaces := bytes.Count(first, []byte{s.separator, ' '})
 	padded := s.separator != '\t' && spaces > 0 && spaces == bytes.Count(first, []byte{s.separator})
 
-	r := csv.NewReader(bytes.NewReader(text))
-	r.Comma, r.FieldsPerRecord, r.LazyQuotes, r.TrimLeadingSpace = rune(s.separator), -1, lax, padded
 	s.rows = make([]row, 0, min(bytes.Count(text, []byte("\n"))+1, len(text)/16))
+	var spare []string // rows share their memory
 	width := 0
-	for {
-		cells, err := r.Read()
-		if errors.Is(err, io.EOF) {
-			break
+	add := func(line int, cells []string) {
+		used := len(cells)
+		for used > 0 && !isFilled(cells[used-1]) {
+			used--
 		}
-		if err != nil {
-			return fmt.Errorf("invalid CSV: %w", err)
+		if used == 0 {
+			return
 		}
-		used := 0
-		for i, cell := range cells {
-			if cell = strings.TrimSpace(cell); cell != "" {
-				used = i + 1
+		for i := 0; padded && i < len(cells); i++ {
+			cells[i] = strings.TrimSpace(cells[i])
+		}
+		if len(spare) < len(cells) {
+			spare = make([]string, len(cells)*min(len(s.rows)+1, 1+1024/len(cells)))
+		}
+		n := copy(spare, cells)
+		s.rows, spare, width = append(s.rows, row{line, spare[:n:n]}), spare[n:], max(width, used)
+	}
+	if bytes.IndexByte(text, '"') < 0 {
+		splitUnquoted(string(text), s.separator, add)
+	} else {
+		r := csv.NewReader(bytes.NewReader(text))
+		r.Comma, r.FieldsPerRecord, r.LazyQuotes, r.TrimLeadingSpace, r.ReuseRecord = rune(s.separator), -1, lax, padded, true
+		for cells, err := r.Read(); !errors.Is(err, io.EOF); cells, err = r.Read() {
+			if err != nil {
+				return fmt.Errorf("invalid CSV: %w", err)
 			}
-			if padded {
-				cells[i] = cell
-			}
-		}
-		if used > 0 {
 			line, _ := r.FieldPos(0)
-			s.rows, width = append(s.rows, row{line, cells}), max(width, used)
+			add(line, cells)
 		}
 	}
 	for i, r := range s.rows { // spreadsheets save columns that were once used
 		s.rows[i].cells = r.cells[:min(width, len(r.cells))]
 	}
 	return nil
+}
+
+// splitUnquoted gives the rows that encoding/csv would, without copying them.
+func splitUnquoted(text string, separator byte, add func(line int, cells []string)) {
+	var cells []string
+	line := 0
+	for row := range strings.Lines(text) {
+		row = strings.TrimSuffix(strings.TrimSuffix(row, "\n"), "\r")
+		start := 0
+		cells = cells[:0]
+		for i := range len(row) {
+			if row[i] == separator {
+				cells, start = append(cells, row[start:i]), i+1
+			}
+		}
+		line, cells = line+1, append(cells, row[start:])
+		add(line, cells)
+	}
 }
