@@ -152,6 +152,9 @@ func (c *compiler) model(e *formats.Entry, data []byte, out *compiled) error {
 	if format == nil || format.Cook == nil && !e.Cooked {
 		return nil // such as glTF, which is more than meshes
 	}
+	if slices.ContainsFunc([]string{mesh.FlipVertexOrder, mesh.FlipNormals, mesh.FlipTangents}, e.Flags.Has) {
+		return nil // normals computed again would not be the ones that the flags ask for
+	}
 	var m *mesh.Model
 	var err error
 	if e.Cooked {
@@ -166,7 +169,7 @@ func (c *compiler) model(e *formats.Entry, data []byte, out *compiled) error {
 	if out.blob, out.outline = encodeMesh(m); out.blob == nil {
 		return nil
 	}
-	onlyComputed := format.Name == "OBJ" && e.Flags == "" && !bytes.Contains(formats.Text(data), []byte("vn"))
+	onlyComputed := format.Name == "OBJ" && !bytes.Contains(formats.Text(data), []byte("vn"))
 	out.DroppedNormals = len(m.Parts[0].Normals) > 0 && !onlyComputed
 	return nil
 }

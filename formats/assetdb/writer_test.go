@@ -141,6 +141,14 @@ func TestMeshKeepsItsPartsAndMaterials(t *testing.T) {
 		[]any{"MESH", []string{"a.mtl"}, 2, "blue", [3]float32{0, 0, 1}})
 }
 
+func TestFlippedNormalsSurvive(t *testing.T) {
+	source := item("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+	source.Flags = mesh.FlipNormals
+	path, _ := write(t, formats.WriteOptions{}, source)
+	e, data := content(t, open(t, path), "a.obj")
+	same(t, must(mesh.Decode(e, data, formats.Limits{})).Parts[0].Normals[0], [3]float32{0, 0, -1})
+}
+
 func TestTypedJSONIsPacked(t *testing.T) {
 	const text = `{"type":"LEVEL","array":[0,1,2,3,4,5]}`
 	path, _ := write(t, formats.WriteOptions{}, item("a.json", text))

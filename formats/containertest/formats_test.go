@@ -24,7 +24,7 @@ var all = map[string]containertest.Format{
 	"waa":           {Name: "test.waa", Write: walgelijk.Write, Hold: isASCII, Checksummed: true},
 	"walgelijk tar": {Name: "test.tar", Write: walgelijk.Write, Hold: isASCII, Checksummed: true},
 	"walgelijk zip": {Name: "test.zip", Write: walgelijk.Write, Hold: isASCII, Checksummed: true},
-	"assetdb":       {Name: "test.db", Write: assetdb.Write, Hold: bare, Stride: 61},
+	"assetdb":       {Name: "test.db", Write: assetdb.Write, Hold: isNoVariant, Stride: 61},
 }
 
 func TestEveryFormatConforms(t *testing.T) {
@@ -60,8 +60,4 @@ func fitsAnyDisk(e *formats.Entry) bool { return e.Key != "Twin.txt" }
 
 func isASCII(e *formats.Entry) bool { return !strings.Contains(e.Key, "é") }
 
-// bare keeps the entries that are just a named file.
-func bare(e *formats.Entry) bool {
-	e.Tags, e.Flags, e.MIME, e.Dependencies = nil, "", "", nil
-	return e.Name() == e.Key && e.Type == formats.TypeOf(e.Key)
-}
+func isNoVariant(e *formats.Entry) bool { return e.Name() == e.Key }
