@@ -49,6 +49,11 @@ func TestRecolor(t *testing.T) {
 		for mode := range 4 {
 			invert, toLinear := mode&1 != 0, mode&2 != 0
 			src := noise(4 * pixels)
+			if pixels == 0 { // every value in every channel
+				for i := range 4 * 256 {
+					src = append(src, byte(i/4))
+				}
+			}
 			want := slices.Clone(src)
 			for i := range want {
 				if invert && i%4 == 1 {
@@ -61,7 +66,7 @@ func TestRecolor(t *testing.T) {
 			check(t, "Recolor", want, func(dst []byte) { Recolor(dst, src, invert, toLinear) })
 			check(t, "Recolor in place", want, func(dst []byte) { copy(dst, src); Recolor(dst, dst, invert, toLinear) })
 			if invert && toLinear {
-				check(t, "lookUp", want, func(dst []byte) { lookUp(dst, src, 0xff00, &linear) })
+				check(t, "linearize", want, func(dst []byte) { linearize(dst, src, 0xff00) })
 			}
 		}
 	}

@@ -34,8 +34,8 @@ func Recolor(dst, src []byte, invertGreen, toLinear bool) {
 	}
 	switch {
 	case toLinear:
-		done := lookUpVector(dst, src, flip, &linear)
-		lookUp(dst[done:], src[done:], flip, &linear)
+		done := linearizeVector(dst, src, flip)
+		linearize(dst[done:], src[done:], flip)
 	case invertGreen:
 		xor(dst, src, flip)
 	default:
@@ -43,12 +43,11 @@ func Recolor(dst, src []byte, invertGreen, toLinear bool) {
 	}
 }
 
-// lookUp flips bits of green, and maps the colour of each pixel through a table.
-func lookUp(dst, src []byte, flip uint32, table *[256]byte) {
-	_ = table[0]
+// linearize flips bits of green, and then decodes from sRGB.
+func linearize(dst, src []byte, flip uint32) {
 	for i := 0; i+4 <= len(src); i += 4 {
 		v := binary.LittleEndian.Uint32(src[i:i+4:i+4]) ^ flip
-		v = uint32(table[byte(v)]) | uint32(table[byte(v>>8)])<<8 | uint32(table[byte(v>>16)])<<16 | v&0xff000000
+		v = uint32(linear[byte(v)]) | uint32(linear[byte(v>>8)])<<8 | uint32(linear[byte(v>>16)])<<16 | v&0xff000000
 		binary.LittleEndian.PutUint32(dst[i:i+4:i+4], v)
 	}
 }

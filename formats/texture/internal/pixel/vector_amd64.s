@@ -6,18 +6,16 @@
 
 #define SPLAT(value, x, y) MOVL value, R8; VMOVD R8, x; VPBROADCASTD x, y
 
-// VPSHUFB looks in 16 entries, and gives 0 where an index has its top bit set.
-// LOOK adds entries offset to offset+15 of the table to Y2, for those bytes of
-// Y1 that are below 16, and then takes 16 from Y1.
-#define LOOK(offset) \
-	VBROADCASTI128 offset(BX), Y3; \
-	VPADDUSB Y14, Y1, Y4;          \
-	VPSHUFB  Y4, Y3, Y3;           \
-	VPOR     Y3, Y2, Y2;           \
-	VPSUBB   Y13, Y1, Y1
+// CUBIC evaluates the polynomial of vector_amd64.go in 16-bit lanes.
+#define CUBIC(t, y) \
+	VPMULHUW Y10, t, y; \
+	VPADDUSW Y9, y, y;  \
+	VPMULHUW t, y, y;   \
+	VPADDUSW Y8, y, y;  \
+	VPMULHUW t, y, y
 
-// func lookUpVector(dst, src []byte, flip uint32, table *[256]byte) int
-TEXT ·lookUpVector(SB), NOSPLIT, $0-72
+// func linearizeVector(dst, src []byte, flip uint32) int
+TEXT ·linearizeVector(SB), NOSPLIT, $0-64
 	XORQ AX, AX
 	MOVQ dst_len+8(FP), CX
 	ANDQ $-32, CX
@@ -26,19 +24,43 @@ TEXT ·lookUpVector(SB), NOSPLIT, $0-72
 	JEQ  done
 	MOVQ dst_base+0(FP), DI
 	MOVQ src_base+24(FP), SI
-	MOVQ table+56(FP), BX
 	MOVL flip+48(FP), DX
+	MOVQ $0x8040201008040201, R8
+	VMOVQ R8, X5
+	VPBROADCASTQ   X5, Y5 // 1 << (i % 8)
+	VBROADCASTI128 ·tooLow+0(SB), Y6
+	VBROADCASTI128 ·tooLow+16(SB), Y7
+	VPBROADCASTW   ·cubic+0(SB), Y8
+	VPBROADCASTW   ·cubic+2(SB), Y9
+	VPBROADCASTW   ·cubic+4(SB), Y10
 	SPLAT(DX, X11, Y11)
 	SPLAT($0xff000000, X12, Y12)
-	SPLAT($0x10101010, X13, Y13)
-	SPLAT($0x70707070, X14, Y14)
+	SPLAT($0xff00ff00, X13, Y13)
+	SPLAT($0x07070707, X14, Y14)
+	SPLAT($0x80808080, X15, Y15)
 
 loop:
-	VPXOR   (SI)(AX*1), Y11, Y0
-	VMOVDQA Y0, Y1
-	VPXOR   Y2, Y2, Y2
-	LOOK(0); LOOK(16); LOOK(32); LOOK(48); LOOK(64); LOOK(80); LOOK(96); LOOK(112)
-	LOOK(128); LOOK(144); LOOK(160); LOOK(176); LOOK(192); LOOK(208); LOOK(224); LOOK(240)
+	VPXOR  (SI)(AX*1), Y11, Y0
+	VPSLLW $8, Y0, Y1
+	CUBIC(Y1, Y2) // red and blue
+	VPAND  Y13, Y0, Y1
+	CUBIC(Y1, Y3) // green
+	VPSRLW $8, Y2, Y2
+	VPAND  Y13, Y3, Y3
+	VPOR   Y3, Y2, Y2
+
+	// VPSHUFB looks up the low four bits, and gives 0 where the top bit is set.
+	VPXOR    Y15, Y0, Y3
+	VPSHUFB  Y0, Y6, Y1
+	VPSHUFB  Y3, Y7, Y3
+	VPOR     Y3, Y1, Y1
+	VPSRLW   $4, Y0, Y4
+	VPAND    Y14, Y4, Y4
+	VPSHUFB  Y4, Y5, Y4
+	VPAND    Y4, Y1, Y1
+	VPCMPEQB Y4, Y1, Y1 // -1 where the cubic is too low
+	VPSUBB   Y1, Y2, Y2
+
 	VPBLENDVB Y12, Y0, Y2, Y2 // keep alpha
 	VMOVDQU   Y2, (DI)(AX*1)
 	ADDQ      $32, AX
@@ -47,7 +69,7 @@ loop:
 	VZEROUPPER
 
 done:
-	MOVQ AX, ret+64(FP)
+	MOVQ AX, ret+56(FP)
 	RET
 
 // pairs puts each channel of a pixel beside the same channel of the next.

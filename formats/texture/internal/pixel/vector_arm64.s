@@ -13,15 +13,15 @@
 	VTBX V5.B16, [V24.B16, V25.B16, V26.B16, V27.B16], v.B16; \
 	VTBX V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], v.B16
 
-// func lookUpVector(dst, src []byte, flip uint32, table *[256]byte) int
-TEXT ·lookUpVector(SB), NOSPLIT, $0-72
+// func linearizeVector(dst, src []byte, flip uint32) int
+TEXT ·linearizeVector(SB), NOSPLIT, $0-64
 	MOVD dst_len+8(FP), R2
 	AND  $-64, R2
-	MOVD R2, ret+64(FP)
+	MOVD R2, ret+56(FP)
 	CBZ  R2, done
 	MOVD dst_base+0(FP), R0
 	MOVD src_base+24(FP), R1
-	MOVD table+56(FP), R3
+	MOVD $·linear(SB), R3
 	VLD1.P 64(R3), [V16.B16, V17.B16, V18.B16, V19.B16]
 	VLD1.P 64(R3), [V20.B16, V21.B16, V22.B16, V23.B16]
 	VLD1.P 64(R3), [V24.B16, V25.B16, V26.B16, V27.B16]
