@@ -25,11 +25,8 @@ const (
 )
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // the first signal tidies up, and a second one kills
 	a := &app{console: newConsole(os.Stdout, os.Stderr)}
-	cmd, err := a.command().ExecuteContextC(ctx)
-	os.Exit(a.finish(cmd, err))
+	os.Exit(a.finish(a.command().ExecuteC()))
 }
 
 // app is what every command shares.
@@ -65,23 +62,30 @@ The exit code is 0 for success, 1 for a fault and 2 for a wrong command line.`,
 }
 
 // run makes a command's body: an error before it starts is one of usage.
-func (a *app) run(body func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, args []string) error {
+func (a *app) run(body func(args []string) error) func(*cobra.Command, []string) error {
+	return func(_ *cobra.Command, args []string) error {
 		a.started = true
-		return body(cmd.Context(), args)
+		return body(args)
 	}
 }
 
 // withSources is run for a command whose arguments are sources.
-func (a *app) withSources(body func(ctx context.Context, s *build.Sources) error) func(*cobra.Command, []string) error {
-	return a.run(func(ctx context.Context, locations []string) error {
+func (a *app) withSources(body func(s *build.Sources) error) func(*cobra.Command, []string) error {
+	return a.run(func(locations []string) error {
 		s, err := build.Open(locations, a.options)
 		if err != nil {
 			return err
 		}
 		defer s.Close()
-		return body(ctx, s)
+		return body(s)
 	})
+}
+
+// interruptible lets a command that writes remove its unfinished files at the first signal. A second one kills.
+func interruptible() (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
 }
 
 // finish reports err, and returns the exit code.

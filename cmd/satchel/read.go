@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"go/token"
@@ -24,7 +23,7 @@ func (a *app) ls() *cobra.Command {
 		Example: `  satchel ls assets.bpkg
   satchel ls assets --match 'levels/1/**' --match '#music'`,
 		Args: someSources,
-		RunE: a.withSources(func(_ context.Context, s *build.Sources) error {
+		RunE: a.withSources(func(s *build.Sources) error {
 			a.warn(s.Warnings...)
 			listing, err := inspect.List(s, match)
 			if err != nil {
@@ -48,7 +47,7 @@ func (a *app) graph() *cobra.Command {
 		Example: `  satchel graph assets --key model/ship.obj
   satchel graph assets --dot | dot -Tsvg > assets.svg`,
 		Args: someSources,
-		RunE: a.withSources(func(_ context.Context, s *build.Sources) error {
+		RunE: a.withSources(func(s *build.Sources) error {
 			a.warn(s.Warnings...)
 			graph, err := inspect.NewGraph(s, keys)
 			if err != nil {
@@ -76,9 +75,9 @@ needs a missing asset, is in a cycle, or differs from another key only by case.`
 		Example: `  satchel verify assets
   satchel verify assets.bpkg patch.bpkg --platform windows --platform linux,opengl`,
 		Args: someSources,
-		RunE: a.withSources(func(ctx context.Context, s *build.Sources) error {
+		RunE: a.withSources(func(s *build.Sources) error {
 			v.Progress = a.progress
-			report, err := v.Run(ctx, s)
+			report, err := v.Run(s)
 			if err != nil {
 				return err
 			}
@@ -124,7 +123,7 @@ whose Get method returns an *asset.Texture.`,
 			}
 			return nil
 		},
-		RunE: a.withSources(func(_ context.Context, s *build.Sources) error {
+		RunE: a.withSources(func(s *build.Sources) error {
 			a.warn(s.Warnings...)
 			result, err := keygen.Write(s, output, pkg)
 			if err != nil {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"strings"
@@ -38,9 +37,9 @@ the new one is whole. Metadata that the format cannot hold is an error.`,
   satchel pack base.waa -o base.zip`,
 		Args:    someSources,
 		PreRunE: func(*cobra.Command, []string) error { return job.Check() },
-		RunE: a.run(func(ctx context.Context, args []string) error {
+		RunE: a.run(func(args []string) error {
 			job.Sources = args
-			result, err := a.runJob(ctx, job)
+			result, err := a.runJob(job)
 			if err != nil {
 				return err
 			}
@@ -65,14 +64,14 @@ Its folders start at BASE, or else beside the file.
    "config": [{"root_folder": "forest", "database": "../forest.bpkg", "assets": ["**"]}]}`,
 		Example: `  satchel build assets.json`,
 		Args:    cobra.RangeArgs(1, 2),
-		RunE: a.run(func(ctx context.Context, args []string) error {
+		RunE: a.run(func(args []string) error {
 			jobs, err := build.ReadConfig(args[0], append(args, "")[1])
 			if err != nil {
 				return err
 			}
 			results := make([]*build.Result, len(jobs))
 			for i, job := range jobs {
-				if results[i], err = a.runJob(ctx, job); err != nil {
+				if results[i], err = a.runJob(job); err != nil {
 					return err
 				}
 			}
@@ -99,8 +98,8 @@ only over OLD. A .wwproj mod mounts over anything, and cannot remove an asset.`,
 			job.Old, job.Sources = args[:1], args[1:]
 			return job.Check()
 		},
-		RunE: a.run(func(ctx context.Context, _ []string) error {
-			result, err := a.runJob(ctx, job)
+		RunE: a.run(func(_ []string) error {
+			result, err := a.runJob(job)
 			if err != nil {
 				return err
 			}
@@ -119,8 +118,10 @@ only over OLD. A .wwproj mod mounts over anything, and cannot remove an asset.`,
 	return cmd
 }
 
-func (a *app) runJob(ctx context.Context, job build.Job) (*build.Result, error) {
+func (a *app) runJob(job build.Job) (*build.Result, error) {
 	job.Options, job.Progress = a.options, a.progress
+	ctx, stop := interruptible()
+	defer stop()
 	result, err := job.Run(ctx)
 	if len(result.Skipped) > 0 {
 		const most = 10
@@ -147,8 +148,10 @@ back as PNG and a cooked mesh as OBJ. Nothing is written outside DIR.`,
 		Example: `  satchel extract assets.bpkg -o unpacked
   satchel extract base.waa --match 'music/**' -o music --force`,
 		Args: someSources,
-		RunE: a.withSources(func(ctx context.Context, s *build.Sources) error {
+		RunE: a.withSources(func(s *build.Sources) error {
 			x.Progress = a.progress
+			ctx, stop := interruptible()
+			defer stop()
 			result, err := x.Run(ctx, s)
 			a.warn(result.Warnings...)
 			if err != nil {

@@ -3,6 +3,7 @@ package build
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/satchel/satchel/formats"
@@ -42,7 +43,7 @@ func (x Extraction) write(r *run, s *Sources) error {
 	if err != nil {
 		return err
 	}
-	items, err := r.items(found, newLinker(s, all, "", r))
+	items, err := r.items(found, newLinker(s, all, filepath.Base(canonical(x.Folder)), r))
 	if err != nil {
 		return err
 	}
@@ -68,7 +69,7 @@ func (x Extraction) allow(sources []*resolve.Mount) func(path string) error {
 	inputs := inputsAt(locations)
 	return func(path string) error {
 		for _, location := range locations {
-			if _, ok := inside(location, path); ok {
+			if relative(location, path) != outside {
 				return fmt.Errorf("that would overwrite the input %s; choose another folder", path)
 			}
 		}

@@ -51,7 +51,7 @@ func openFolder(dir string, o container.Options, hide []string, skipped func(str
 	for _, file := range hide {
 		parent, base := filepath.Split(file)
 		if _, ok := places[parent]; !ok {
-			places[parent], _ = inside(dir, parent)
+			places[parent] = relative(dir, parent)
 		}
 		f.hidden[path.Join(places[parent], base)] = true
 	}

@@ -37,8 +37,8 @@ func Extensions() []string { return slices.Sorted(maps.Keys(outputs)) }
 
 // writer returns the output format, as the job's options adjust it.
 func (r *run) writer() output {
-	format := outputs[extension(r.Output)]
-	switch ext := extension(r.Output); {
+	format := outputs[r.extension()]
+	switch ext := r.extension(); {
 	case r.Walgelijk:
 		format = outputs[".waa"]
 	case ext == ".bpkg" && (r.Fres || companions(r.Output) != nil): // an old descriptor would no longer match

@@ -1,0 +1,148 @@
+package inspect
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/satchel/satchel/asset"
+	"github.com/satchel/satchel/formats"
+	"github.com/satchel/satchel/internal/build"
+	"github.com/satchel/satchel/internal/parallel"
+	"github.com/satchel/satchel/loader"
+	"github.com/satchel/satchel/resolve"
+)
+
+// assets loads each variant that c.platform can use, a locale at a time.
+func (c *verifier) assets(found []resolve.Found) error {
+	have := build.Widen(c.platform)
+	m, err := NewManager(c.sources, have, slog.New(warnings{c}))
+	if err != nil {
+		return err
+	}
+	defer m.Close()
+	byLocale, served := map[string][]*resolve.Found{}, map[string]bool{}
+	for i := range found {
+		f := &found[i]
+		if have.Has(f.Platform) {
+			locale := cmp.Or(f.Locale, formats.CanonicalLocale(c.Locale))
+			byLocale[locale], served[f.Key], c.checked[f.Name()] = append(byLocale[locale], f), true, true
+		} else {
+			c.step()
+		}
+	}
+	for i := range found {
+		if key := found[i].Key; !served[key] {
+			served[key] = true
+			c.report.Warnings = append(c.report.Warnings, fmt.Sprintf("%s has no variant for %s", key, c.platform))
+		}
+	}
+	for _, locale := range slices.Sorted(maps.Keys(byLocale)) {
+		ns := c.sources.Over(c.sources.Mounts)
+		ns.Platform, ns.Locale = have, locale
+		m.SetLocale(locale)
+		_ = parallel.For(len(byLocale[locale]), func(i int) error {
+			c.asset(m, ns, byLocale[locale][i])
+			c.step()
+			return nil
+		})
+	}
+	for key, errs := range c.warned {
+		_, reported := c.lacking.Load(key)
+		for _, err := range errs {
+			if !reported || !errors.Is(err, fs.ErrNotExist) {
+				c.fault(key, c.describe(err))
+			}
+		}
+	}
+	clear(c.warned)
+	return nil
+}
+
+func (c *verifier) step() {
+	if c.Progress != nil {
+		c.Progress(int(c.done.Add(1)), c.total)
+	}
+}
+
+func (c *verifier) asset(m *loader.Manager, ns *resolve.Namespace, f *resolve.Found) {
+	if c.damaged[f.Source()] {
+		return
+	}
+	lacking := false
+	_, _ = ns.Direct(*f, func(ref string, err error) { // loading reports a file that cannot be parsed
+		lacking = true
+		c.lacking.Store(f.Key, true)
+		c.fault(f.Name(), fmt.Sprintf("needs %q: %s", ref, c.describe(err)))
+	})
+	loaded, err := m.Load(f.Name())
+	if err == nil {
+		err = inspectWhole(f, loaded)
+	}
+	switch {
+	case err == nil, lacking && errors.Is(err, fs.ErrNotExist):
+	case errors.Is(err, formats.ErrUnsupported):
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.report.Undecoded = append(c.report.Undecoded, f.Name())
+	default:
+		c.fault(f.Name(), strings.TrimPrefix(c.describe(err), fmt.Sprintf("load %q: ", f.Name())))
+	}
+}
+
+// describe suggests near keys for only so many missing ones, as each search reads every key.
+func (c *verifier) describe(err error) string {
+	const mostHints = 100
+	if missing, ok := errors.AsType[*resolve.NotFoundError](err); ok && c.hints.Add(1) > mostHints {
+		return fmt.Sprintf("%q is not found", missing.Key)
+	}
+	return err.Error()
+}
+
+// inspectWhole decodes what loading leaves for later.
+func inspectWhole(f *resolve.Found, loaded any) error {
+	switch loaded := loaded.(type) {
+	case *asset.Sound:
+		return drain(loaded.Stream())
+	case *asset.Data:
+		if path.Ext(formats.Fold(f.Path)) == ".json" {
+			return formats.UnmarshalJSON(loaded.Bytes, new(json.RawMessage))
+		}
+	}
+	return nil
+}
+
+// warnings gathers what the loader logs: a game goes on without a missing texture, but it is a fault.
+type warnings struct{ *verifier }
+
+func (warnings) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelWarn }
+func (w warnings) WithAttrs([]slog.Attr) slog.Handler             { return w }
+func (w warnings) WithGroup(string) slog.Handler                  { return w }
+
+func (w warnings) Handle(_ context.Context, r slog.Record) error {
+	var key string
+	var err error
+	r.Attrs(func(a slog.Attr) bool {
+		switch a.Key {
+		case "key":
+			key = a.Value.String()
+		case "error":
+			err, _ = a.Value.Any().(error)
+		}
+		return true
+	})
+	if key != "" && err != nil { // a mount's warnings are found without the loader
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.warned[key] = append(w.warned[key], err)
+	}
+	return nil
+}
