@@ -98,7 +98,7 @@ needs a missing asset, is in a cycle, or differs from another key only by case.`
 			return err
 		}),
 	}
-	platformFlag(cmd, "check what a game sees on the platform in this `list`, such as linux,opengl; may be repeated",
+	platformFlag(cmd, "also resolve dependencies as on the platform in this `list`, such as linux,opengl; may be repeated",
 		func(f platform.Flags) { v.Platforms = append(v.Platforms, f) })
 	cmd.Flags().StringVar(&v.Locale, "locale", "", "the `locale` of a game that always sets one")
 	return cmd

@@ -30,7 +30,7 @@ func (r *run) difference(old *Sources, fresh []resolve.Found) ([]resolve.Found, 
 	if err != nil {
 		return nil, 0, err
 	}
-	before, after := byKey(stale), byKey(fresh)
+	before, after := ByKey(stale), ByKey(fresh)
 	var patch []resolve.Found
 	// A mount's least specific variant hides every variant beneath it, so a
 	// key that has changed at all brings all of its variants.

@@ -72,7 +72,7 @@ func (r *run) protectAsset(found []resolve.Found) error {
 	if c, err := container.Open(r.Output, r.Options); err == nil {
 		defer c.Close()
 		entries, err := formats.List(c)
-		keys := byKey(found)
+		keys := ByKey(found)
 		if err == nil && (len(entries) == 0 || slices.ContainsFunc(entries, func(e formats.Entry) bool { return keys[formats.Fold(e.Key)] != nil })) {
 			return nil
 		}

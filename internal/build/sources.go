@@ -85,7 +85,7 @@ func (s *Sources) Contents() ([]resolve.Found, error) {
 		return found, err
 	}
 	entries, err := formats.List(lowest.Container)
-	kept := byKey(found)
+	kept := ByKey(found)
 	for _, e := range entries {
 		if e.Removed && !hasVariant(kept, &e) {
 			found = append(found, resolve.Found{Entry: e, Mount: lowest})
@@ -103,8 +103,8 @@ func (s *Sources) Close() error {
 	return errors.Join(errs...)
 }
 
-// byKey groups variants by folded key, and keeps their order.
-func byKey(found []resolve.Found) map[string][]*resolve.Found {
+// ByKey groups variants by folded key, and keeps their order.
+func ByKey(found []resolve.Found) map[string][]*resolve.Found {
 	groups := make(map[string][]*resolve.Found, len(found))
 	for i := range found {
 		key := formats.Fold(found[i].Key)

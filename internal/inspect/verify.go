@@ -17,8 +17,8 @@ import (
 
 // Verification checks sources as a game would load them.
 type Verification struct {
-	// Platforms are checked one by one, each with the variants that it can use.
-	// With none, a variant of any platform satisfies a dependency.
+	// Every variant is checked, and one of any platform satisfies a dependency.
+	// Dependencies are then checked again as each of Platforms resolves them.
 	Platforms []platform.Flags
 	Locale    string                // for the assets that are not one locale's variant
 	Progress  func(done, total int) // may be nil; called from any goroutine
@@ -61,7 +61,6 @@ type verifier struct {
 
 	mu       sync.Mutex
 	report   Report
-	checked  map[string]bool // by variant name
 	damaged  map[resolve.Source]bool
 	platform platform.Flags             // being checked, or 0
 	faults   map[Fault][]platform.Flags // and where each was met
@@ -75,16 +74,13 @@ func (v Verification) Run(s *build.Sources) (*Report, error) {
 		return nil, err
 	}
 	c := &verifier{
-		Verification: v, sources: s, total: len(found) * max(len(v.Platforms), 1),
-		checked: map[string]bool{}, damaged: map[resolve.Source]bool{}, faults: map[Fault][]platform.Flags{}, warned: map[string][]error{},
+		Verification: v, sources: s, total: len(found) * (1 + len(v.Platforms)), report: Report{Assets: len(found), Faults: []Fault{}},
+		damaged: map[resolve.Source]bool{}, faults: map[Fault][]platform.Flags{}, warned: map[string][]error{},
 	}
 	if err := c.containers(); err != nil {
 		return nil, err
 	}
-	if len(v.Platforms) == 0 {
-		c.Platforms = []platform.Flags{0}
-	}
-	for _, c.platform = range c.Platforms {
+	for _, c.platform = range append([]platform.Flags{0}, v.Platforms...) {
 		if err := c.assets(found); err != nil {
 			return nil, err
 		}
@@ -103,17 +99,16 @@ func (c *verifier) fault(key, message string) {
 
 func (c *verifier) finish() *Report {
 	r := &c.report
-	r.Assets, r.Faults = len(c.checked), []Fault{}
 	for f, platforms := range c.faults {
-		if len(platforms) < len(c.Platforms) && platforms[0] != 0 {
-			for _, p := range platforms {
-				f.Platform = p.String()
-				r.Faults = append(r.Faults, f)
-			}
-		} else {
+		if platforms[0] == 0 {
 			r.Faults = append(r.Faults, f)
+			continue
+		}
+		for _, p := range platforms {
+			r.Faults = append(r.Faults, Fault{f.Key, p.String(), f.Message})
 		}
 	}
+	slices.Sort(r.Warnings)
 	slices.SortFunc(r.Faults, func(a, b Fault) int { return cmp.Compare(a.String(), b.String()) })
 	r.Undecoded = slices.Compact(slices.Sorted(slices.Values(r.Undecoded)))
 	return r

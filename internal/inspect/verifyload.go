@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -18,39 +17,66 @@ import (
 	"github.com/satchel/satchel/internal/build"
 	"github.com/satchel/satchel/internal/parallel"
 	"github.com/satchel/satchel/loader"
+	"github.com/satchel/satchel/platform"
 	"github.com/satchel/satchel/resolve"
 )
 
-// assets loads each variant that c.platform can use, a locale at a time.
+// audience is a kind of process: what an asset's dependencies are resolved for.
+type audience struct {
+	platform platform.Flags
+	locale   string
+}
+
+// audiences returns, for each kind of process, the variants to load as it would.
+func (c *verifier) audiences(found []resolve.Found) map[audience][]*resolve.Found {
+	all := map[audience][]*resolve.Found{}
+	for _, variants := range build.ByKey(found) {
+		served := false
+		for _, f := range variants {
+			to := audience{build.Widen(c.platform), cmp.Or(f.Locale, formats.CanonicalLocale(c.Locale))}
+			if c.platform == 0 && f.Name() == f.Key {
+				// The plain variant has no name of its own, so it is loaded where no other applies.
+				for _, other := range variants {
+					if to.platform &^= other.Platform; other.Locale != "" {
+						to.locale = ""
+					}
+				}
+			}
+			usable := to.platform.Has(f.Platform)
+			served = served || usable
+			// What needs nothing is the same on every platform.
+			if usable && (c.platform == 0 || resolve.MayRefer(f.Type) || len(f.Dependencies) > 0) {
+				all[to] = append(all[to], f)
+			} else {
+				c.step()
+			}
+		}
+		if !served {
+			c.report.Warnings = append(c.report.Warnings, fmt.Sprintf("%s has no variant for %s", variants[0].Key, c.platform))
+		}
+	}
+	return all
+}
+
+// assets loads each variant that c.platform can use.
 func (c *verifier) assets(found []resolve.Found) error {
-	have := build.Widen(c.platform)
-	m, err := NewManager(c.sources, have, slog.New(warnings{c}))
-	if err != nil {
-		return err
-	}
-	defer m.Close()
-	byLocale, served := map[string][]*resolve.Found{}, map[string]bool{}
-	for i := range found {
-		f := &found[i]
-		if have.Has(f.Platform) {
-			locale := cmp.Or(f.Locale, formats.CanonicalLocale(c.Locale))
-			byLocale[locale], served[f.Key], c.checked[f.Name()] = append(byLocale[locale], f), true, true
-		} else {
-			c.step()
+	managers := map[platform.Flags]*loader.Manager{}
+	for to, variants := range c.audiences(found) {
+		m := managers[to.platform]
+		if m == nil {
+			var err error
+			if m, err = NewManager(c.sources, to.platform, slog.New(warnings{c})); err != nil {
+				return err
+			}
+			defer m.Close()
+			managers[to.platform] = m
 		}
-	}
-	for i := range found {
-		if key := found[i].Key; !served[key] {
-			served[key] = true
-			c.report.Warnings = append(c.report.Warnings, fmt.Sprintf("%s has no variant for %s", key, c.platform))
-		}
-	}
-	for _, locale := range slices.Sorted(maps.Keys(byLocale)) {
+		m.SetLocale(to.locale)
 		ns := c.sources.Over(c.sources.Mounts)
-		ns.Platform, ns.Locale = have, locale
-		m.SetLocale(locale)
-		_ = parallel.For(len(byLocale[locale]), func(i int) error {
-			c.asset(m, ns, byLocale[locale][i])
+		ns.Platform, ns.Locale = to.platform, to.locale
+		slices.SortFunc(variants, func(a, b *resolve.Found) int { return cmp.Compare(a.Path, b.Path) }) // a batch is read in order
+		_ = parallel.For(len(variants), func(i int) error {
+			c.asset(m, ns, variants[i])
 			c.step()
 			return nil
 		})
@@ -74,8 +100,8 @@ func (c *verifier) step() {
 }
 
 func (c *verifier) asset(m *loader.Manager, ns *resolve.Namespace, f *resolve.Found) {
-	if c.damaged[f.Source()] {
-		return
+	if got, _ := ns.Resolve(f.Name()); got.Source() != f.Source() || c.damaged[f.Source()] {
+		return // this audience gets another variant, or the fault is known
 	}
 	lacking := false
 	_, _ = ns.Direct(*f, func(ref string, err error) { // loading reports a file that cannot be parsed

@@ -3,12 +3,13 @@
 package stage
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -57,7 +58,7 @@ func (o Output) Write(write func(path string) error) error {
 
 	var names []string
 	err = fs.WalkDir(os.DirFS(fresh), ".", func(p string, d fs.DirEntry, err error) error {
-		if err == nil && !d.IsDir() && p != name {
+		if err == nil && !d.IsDir() && p != name && !sameContent(filepath.Join(fresh, p), filepath.Join(dir, p)) {
 			names = append(names, filepath.FromSlash(p))
 		}
 		return err
@@ -116,36 +117,47 @@ func syncFile(path string, mode int) error {
 	return errors.Join(f.Sync(), f.Close())
 }
 
-// commit moves names from fresh to dir. Companions that it replaces are kept in backups until the last has moved.
-func (o Output) commit(fresh, backups, dir string, names []string) (err error) {
-	var undo []func() error
-	defer func() {
-		if err != nil {
-			for _, back := range slices.Backward(undo) {
-				err = errors.Join(err, back())
-			}
-		}
-	}()
-	for i, name := range names {
+// commit moves names from fresh to dir, one straight after another. Companions
+// that it replaces are kept in backups until the last has moved.
+func (o Output) commit(fresh, backups, dir string, names []string) error {
+	replaced := make([]string, len(names))
+	for i, name := range names[:len(names)-1] {
 		to := filepath.Join(dir, name)
-		back := func() error { return os.Remove(to) }
-		if _, err := os.Lstat(to); err == nil && i < len(names)-1 {
-			old := filepath.Join(backups, fmt.Sprint(i))
-			if err := o.do("backup", func() error { return duplicate(to, old) }); err != nil {
-				return err
+		err := o.do("mkdir", func() error { return os.MkdirAll(filepath.Dir(to), 0o777) })
+		if _, missing := os.Lstat(to); missing == nil && err == nil {
+			replaced[i] = filepath.Join(backups, strconv.Itoa(i))
+			err = o.do("backup", func() error { return duplicate(to, replaced[i]) })
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for i, name := range names {
+		err := o.do("rename", func() error { return os.Rename(filepath.Join(fresh, name), filepath.Join(dir, name)) })
+		if err == nil {
+			continue
+		}
+		for j, moved := range names[:i] {
+			if replaced[j] == "" {
+				err = errors.Join(err, os.Remove(filepath.Join(dir, moved)))
+			} else {
+				err = errors.Join(err, os.Rename(replaced[j], filepath.Join(dir, moved)))
 			}
-			back = func() error { return os.Rename(old, to) }
 		}
-		if err := o.do("mkdir", func() error { return os.MkdirAll(filepath.Dir(to), 0o777) }); err != nil {
-			return err
-		}
-		if err := o.do("rename", func() error { return os.Rename(filepath.Join(fresh, name), to) }); err != nil {
-			return err
-		}
-		undo = append(undo, back)
+		return err
 	}
 	_ = syncFile(dir, os.O_RDONLY) // makes the renames durable where folders can be synced; Windows refuses
 	return nil
+}
+
+// sameContent spares an unchanged companion the flush and the rename.
+func sameContent(fresh, old string) bool {
+	before, err := os.ReadFile(old)
+	if err != nil {
+		return false
+	}
+	after, err := os.ReadFile(fresh)
+	return err == nil && bytes.Equal(before, after)
 }
 
 // duplicate copies where the file system has no hard links.

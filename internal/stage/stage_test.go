@@ -81,3 +81,53 @@ func TestLeftoversOfAKilledRunAreRemoved(t *testing.T) {
 		t.Fatal(err, contents(t, dir))
 	}
 }
+
+// What is on the disk between two steps is what a kill would leave.
+func TestOldOutputIsWholeUntilTheLastRename(t *testing.T) {
+	dir := t.TempDir()
+	out := Output{Path: filepath.Join(dir, "a.wwproj")}
+	if err := out.Write(writer(map[string]string{"a.wwproj": "old", "files/1": "1"})); err != nil {
+		t.Fatal(err)
+	}
+	var steps atomic.Int32
+	out.step = func(op string) error {
+		steps.Add(1)
+		if got := contents(t, dir); got["a.wwproj"] != "old" || got["files/1"] != "1" {
+			t.Errorf("before a %s: %v", op, got)
+		}
+		return nil
+	}
+	err := out.Write(writer(map[string]string{"a.wwproj": "new", "files/1": "1", "files/2": "2"}))
+	if got := contents(t, dir); err != nil || steps.Load() == 0 || !maps.Equal(got, map[string]string{"a.wwproj": "new", "files/1": "1", "files/2": "2"}) {
+		t.Fatal(err, got)
+	}
+}
+
+func TestFolderChangesOnlyIfEveryFileIsAllowed(t *testing.T) {
+	dir, refused := t.TempDir(), errors.New("refused")
+	put := func(allowed error, names ...string) error {
+		return Folder{Path: dir, Allow: func(string) error { return allowed }}.Write(func(put func(string, []byte) error) error {
+			for _, name := range names {
+				if err := put(name, []byte(names[0])); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	if err := put(refused, "a", "sub/b"); err != nil {
+		t.Fatal(err)
+	}
+	want := map[string]string{"a": "a", "sub/b": "a"}
+	if err := put(refused, "c", "sub/b"); !errors.Is(err, refused) || !maps.Equal(contents(t, dir), want) {
+		t.Errorf("%v, %v", err, contents(t, dir))
+	}
+	for _, name := range []string{"../escaped", "sub", "a/under-a-file"} {
+		if err := put(nil, "c", name); err == nil || !maps.Equal(contents(t, dir), want) {
+			t.Errorf("%s: %v, %v", name, err, contents(t, dir))
+		}
+	}
+	if err := put(nil, "c", "a"); err != nil || !maps.Equal(contents(t, dir), map[string]string{"a": "c", "c": "c", "sub/b": "a"}) {
+		t.Errorf("%v, %v", err, contents(t, dir))
+	}
+}
