@@ -112,6 +112,23 @@ func TestACookedTextureAndItsPNGLoadAsTheSourceDoes(t *testing.T) {
 	}
 }
 
+func TestLayersTooTallForOneStripComeBackAsAGrid(t *testing.T) {
+	limits, source := formats.Limits{ImageSide: 20}, styledPNG(t, "smooth", 18, 12)
+	for _, flags := range []formats.Flags{"cubemap", "layers=9x1", "depth=3x2"} {
+		want, err := texture.Decode(source, flags, limits)
+		if err != nil {
+			t.Fatal(err)
+		}
+		plain, file, err := formats.Uncook(formats.Entry{Cooked: true, Flags: flags}, texture.EncodeCooked(want), limits)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := texture.Decode(file, plain.Flags, limits); err != nil || !sameLayers(got, want) {
+			t.Errorf("%q became %q, and loads otherwise: %v", flags, plain.Flags, err)
+		}
+	}
+}
+
 func TestASourceThatWouldBloatIsNotCooked(t *testing.T) {
 	var photo bytes.Buffer
 	if err := jpeg.Encode(&photo, styled("noise", 128, 128), &jpeg.Options{Quality: 50}); err != nil {

@@ -29,8 +29,8 @@ func uncook(data []byte, flags formats.Flags, limits formats.Limits) ([]byte, fo
 		return nil, flags, err
 	}
 	defer img.Release()
-	flags = flags.Without("mirrorY", "normalsDX", "sRgbToLinear", "layers", "depth", "cubemap").With(layerFlags(img))
-	size := img.size()
+	flags = flags.Without("mirrorY", "normalsDX", "sRgbToLinear", "layers", "depth", "cubemap")
+	size, count := img.size(), len(img.Layers)
 	if levels := len(img.Layers[0]); levels > 1 && !flags.Has("mipmap") { // as from a DDS file
 		flags = flags.With(levelFlag(levels, size))
 	}
@@ -39,28 +39,35 @@ func uncook(data []byte, flags formats.Flags, limits formats.Limits) ([]byte, fo
 	} else {
 		flags = flags.Without("padPowerOf2")
 	}
-	strip := image.NewNRGBA(image.Rect(0, 0, size.X, size.Y*len(img.Layers)))
+	grid := Grid{Size: size, Columns: 1, Count: count}
+	for count%grid.Columns != 0 || int64(count/grid.Columns)*int64(size.Y) > limits.OrDefault().ImageSide {
+		grid.Columns++ // a strip would be too tall to load
+	}
+	sheet := image.NewNRGBA(image.Rectangle{Max: grid.Cell(count - 1).Max})
 	for i, levels := range img.Layers {
+		corner := grid.Cell(i).Min
 		for y := range size.Y {
-			copy(row(strip, i*size.Y+y), row(levels[0], y))
+			copy(sheet.Pix[sheet.PixOffset(corner.X, corner.Y+y):][:4*size.X], row(levels[0], y))
 		}
 	}
 	var file bytes.Buffer
-	err = pngEncoder.Encode(&file, strip)
-	return file.Bytes(), flags, err
+	err = pngEncoder.Encode(&file, sheet)
+	return file.Bytes(), flags.With(layerFlags(img.Kind, grid)), err
 }
 
-func layerFlags(img *Image) formats.Flags {
-	n := fmt.Sprint(len(img.Layers))
-	if size := img.size(); size.X > (size.Y-img.Padding.Y)*len(img.Layers) {
-		n = "1x" + n // a bare count would cut along the longer side
+func layerFlags(kind Kind, grid Grid) formats.Flags {
+	shape := formats.Flags(fmt.Sprint(grid.Count))
+	if grid.Columns > 1 || grid.Size.X > grid.Size.Y*grid.Count { // a bare count cuts along the longer side
+		shape = formats.Flags(fmt.Sprintf("%dx%d", grid.Columns, grid.Count/grid.Columns))
 	}
 	switch {
-	case img.Kind == Array:
-		return formats.Flags("layers=" + n)
-	case img.Kind == Volume:
-		return formats.Flags("depth=" + n)
-	case img.Kind == Cube:
+	case kind == Array:
+		return "layers=" + shape
+	case kind == Volume:
+		return "depth=" + shape
+	case kind == Cube && grid.Columns > 1:
+		return "cubemap;layers=" + shape
+	case kind == Cube:
 		return "cubemap"
 	}
 	return ""
