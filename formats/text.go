@@ -1,8 +1,10 @@
 package formats
 
 import (
+	"bufio"
 	"bytes"
 	"fmt"
+	"io"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -16,6 +18,16 @@ func Text(data []byte) []byte {
 	}
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // these decoders replace what they cannot read
 	return text
+}
+
+// TextReader is [Text] for a stream.
+func TextReader(r io.Reader) io.Reader {
+	buffered := bufio.NewReader(r)
+	start, err := buffered.Peek(1)
+	if err == nil && start[0] < utf8.RuneSelf {
+		return buffered // spares a large file the copy
+	}
+	return transform.NewReader(buffered, unicode.BOMOverride(transform.Nop))
 }
 
 // ValidText is [Text] for files in which every character counts. A legacy
