@@ -3,6 +3,7 @@
 package asset
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,8 +14,8 @@ import (
 	"github.com/satchel/satchel/formats/gltf"
 	"github.com/satchel/satchel/formats/material"
 	"github.com/satchel/satchel/formats/mesh"
-	_ "github.com/satchel/satchel/formats/obj" // registers the format
-	_ "github.com/satchel/satchel/formats/stl" // likewise
+	"github.com/satchel/satchel/formats/obj"
+	_ "github.com/satchel/satchel/formats/stl" // registers the format
 	"github.com/satchel/satchel/internal/parallel"
 )
 
@@ -50,15 +51,47 @@ func (m *Model) Bounds() (lo, hi [3]float32) {
 }
 
 func init() {
-	Register(Decoder[Model]{Type: formats.Model, Input: Borrowed, Decode: decodeModel})
+	Register(Decoder[Model]{Type: formats.Model, Input: Streamed, Decode: decodeModel})
 }
 
-func decodeModel(data []byte, c *Context) (*Model, error) {
+func decodeModel(_ []byte, c *Context) (*Model, error) {
+	const large = 1 << 20
+	if e := &c.Entry; e.Size > large && e.Ext() == ".obj" && !e.Cooked {
+		if m, err := streamOBJ(c); m != nil || err != nil {
+			return m, err
+		}
+	}
+	data, err := c.ReadAll()
+	if err != nil {
+		return nil, err
+	}
 	if gltf.Is(&c.Entry, data) {
 		return decodeGLTF(data, c)
 	}
-	source, err := mesh.Decode(&c.Entry, data, c.Limits)
+	source, err := mesh.Consume(&c.Entry, data, c.Limits)
 	if err != nil {
+		return nil, err
+	}
+	return dressModel(source, c)
+}
+
+// streamOBJ parses a file while it reads it. It gives nil if the file has another format than its name says.
+func streamOBJ(c *Context) (*Model, error) {
+	file, err := c.Opener()()
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	r := bufio.NewReader(file)
+	start, err := r.Peek(r.Size())
+	if err != nil || !obj.Is(&c.Entry, start) {
+		return nil, err
+	}
+	source, err := obj.Read(r, c.Entry.Size, c.Limits)
+	if err != nil {
+		return nil, err
+	}
+	if err := source.Finish(c.Entry.Flags, c.Limits); err != nil {
 		return nil, err
 	}
 	return dressModel(source, c)

@@ -17,6 +17,12 @@ func init() {
 	})
 }
 
+// Is reports whether an entry that starts with the given bytes is OBJ text.
+func Is(e *formats.Entry, start []byte) bool {
+	f := formats.Identify(e, start)
+	return f != nil && f.Name == "OBJ"
+}
+
 var vertexLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[\r\n])[ \t]*v[ \t]+[-+.\d]`) })
 
 func looksLikeOBJ(data []byte) bool {

@@ -193,4 +193,3 @@ func (p *parser) numbers(text []byte, i int, values *[7]float32, least int) (n, 
 	}
 	return n, i
 }
-

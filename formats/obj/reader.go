@@ -19,14 +19,15 @@ import (
 // Decode reads an OBJ file as one part for each object or group and material.
 // Faces without normals get them by their smoothing group. Points and lines are left out.
 func Decode(data []byte, limits formats.Limits) (*mesh.Model, error) {
-	text := formats.Text(data)
-	return Read(bytes.NewReader(text), int64(len(text)), limits)
+	return Read(bytes.NewReader(data), int64(len(data)), limits)
 }
 
-// Read is [Decode] for a stream of about size bytes of UTF-8 with no byte-order
-// mark. It never holds the whole text.
+// Read is [Decode] for a stream of about size bytes. It never holds the whole text.
 func Read(r io.Reader, size int64, limits formats.Limits) (*mesh.Model, error) {
-	chunks, err := parseChunks(r, size, limits)
+	if err := limits.CheckBytes(size); err != nil {
+		return nil, err
+	}
+	chunks, err := parseChunks(formats.TextReader(r), size, limits)
 	if err != nil {
 		return nil, err
 	}

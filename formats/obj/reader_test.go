@@ -164,7 +164,7 @@ func TestFaultsAreNamed(t *testing.T) {
 			t.Errorf("%q gave %v, want %q", text, err, want)
 		}
 	}
-	if _, err := obj.Decode([]byte(strip(1000)), formats.Limits{Bytes: 90_000}); !errors.Is(err, formats.ErrLimit) {
+	if _, err := obj.Decode([]byte(strip(1000)), formats.Limits{Bytes: 100_000}); !errors.Is(err, formats.ErrLimit) {
 		t.Errorf("past the limit: %v", err)
 	}
 	broken := io.MultiReader(strings.NewReader(sign), iotest.ErrReader(io.ErrUnexpectedEOF))

@@ -21,6 +21,8 @@ const (
 	facetSize   = 50 // a normal, three corners and two spare bytes
 )
 
+var errNotTriangle = errors.New("a facet must have three vertices")
+
 func init() {
 	mesh.Register(formats.Format{
 		Name: "STL", Extensions: []string{".stl"}, Weak: true,
@@ -93,7 +95,7 @@ func decodeText(data []byte, limits formats.Limits) (parts []mesh.Part, err erro
 		ended     bool
 		words     = scanner{rest: formats.Text(data), line: 1}
 	)
-	for word := words.next(); len(word) > 0 && err == nil; word = words.next() {
+	for word := words.next(); len(word) > 0; word = words.next() {
 		is := func(keyword string) bool { return len(word) == len(keyword) && bytes.EqualFold(word, []byte(keyword)) }
 		switch {
 		case is("vertex"):
@@ -101,7 +103,7 @@ func decodeText(data []byte, limits formats.Limits) (parts []mesh.Part, err erro
 			p, err = words.point()
 			positions, ended = append(positions, p), false
 		case is("endloop") && len(positions)%3 != 0:
-			err = errors.New("a facet must have three vertices")
+			err = errNotTriangle
 		case is("solid"):
 			name = words.name()
 		case is("endsolid"), is("end") && bytes.EqualFold(words.next(), []byte("solid")):
@@ -109,9 +111,9 @@ func decodeText(data []byte, limits formats.Limits) (parts []mesh.Part, err erro
 			parts, err = appendSolid(parts, name, positions)
 			positions, ended, err = nil, true, errors.Join(err, limits.CheckNodes(len(parts)))
 		}
-	}
-	if err != nil {
-		return nil, fmt.Errorf("line %d: %w", words.line, err)
+		if err != nil {
+			return nil, fmt.Errorf("line %d: %w", words.line, err)
+		}
 	}
 	if !ended {
 		return nil, errors.New(`the STL file is cut short: it has no "endsolid"`)
@@ -122,7 +124,7 @@ func decodeText(data []byte, limits formats.Limits) (parts []mesh.Part, err erro
 // appendSolid makes a part of triangles that each have their own three positions.
 func appendSolid(parts []mesh.Part, name string, positions [][3]float32) ([]mesh.Part, error) {
 	if len(positions)%3 != 0 {
-		return nil, errors.New("a facet must have three vertices")
+		return nil, errNotTriangle
 	}
 	if len(positions) == 0 {
 		return parts, nil
