@@ -49,7 +49,7 @@ func (d *decoder) usualMark() byte {
 		for _, r := range d.rows {
 			for i, cell := range r.cells {
 				// A plain number can only show the point, so one that does is enough.
-				if (d.numeric == nil || i < len(d.numeric) && d.numeric[i]) && !(seen['.'] && isPlain(cell)) {
+				if (d.numeric == nil || i < len(d.numeric) && d.numeric[i]) && (!seen['.'] || !isPlain(cell)) {
 					seen[decimalMark(strings.TrimSpace(cell))] = true
 				}
 			}

@@ -83,7 +83,7 @@ var targets = func() (all []reflect.Type) {
 			A int     `json:",string"`
 			B *string `json:"b,omitempty,string"`
 			C []int   `json:"-"`
-			D []int   `json:"-,"`
+			D []int   `json:"-,"` //nolint:staticcheck // encoding/json calls this field "-"
 			K any
 			E any `json:"A b"`
 		}](),
