@@ -104,9 +104,7 @@ func (p *Pack) openIndex(useCache bool) error {
 	file := &packFile{func(to []byte, offset int64) (err error) {
 		switch index, same := bytes.CutPrefix(cached, s.header); {
 		case offset == 0:
-			if copy(to, s.header) < len(to) {
-				return io.EOF
-			}
+			copy(to, s.header)
 		case same && len(index) == len(to):
 			copy(to, index)
 		default:
@@ -115,10 +113,10 @@ func (p *Pack) openIndex(useCache bool) error {
 		}
 		return err
 	}}
-	if len(s.header) < bpkg.HeaderSize {
+	if size = cmp.Or(size, math.MaxInt64); len(s.header) < bpkg.HeaderSize {
 		size = int64(len(s.header))
 	}
-	if p.Pack, err = bpkg.Open(file, cmp.Or(size, math.MaxInt64), s.Limits); err != nil {
+	if p.Pack, err = bpkg.Open(file, size, s.Limits); err != nil {
 		return err
 	}
 	if len(record) > len(s.header) {

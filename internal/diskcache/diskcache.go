@@ -139,13 +139,6 @@ func (c *Cache) write(key string, data []byte) error {
 	return err
 }
 
-// Delete forgets key.
-func (c *Cache) Delete(key string) {
-	if c != nil {
-		_ = os.Remove(c.path(key))
-	}
-}
-
 // Close brings a folder that this Cache has written to within its bound.
 func (c *Cache) Close() {
 	if c == nil {
