@@ -52,7 +52,7 @@ func (m *Model) Draw(dst *ebiten.Image, op *DrawModelOptions) {
 		p.light = mesh.Unit(turn.Apply(op.Light))
 	}
 	view = view.Mul(&placement)
-	p.triangles, p.order = p.triangles[:0], p.order[:0]
+	p.triangles, p.order, p.linear = p.triangles[:0], p.order[:0], m.linear
 	// A pose from before a reload may no longer fit.
 	posed := op.Pose != nil && len(op.Pose.Nodes) == len(m.Nodes)
 	if posed {
@@ -67,29 +67,28 @@ func (m *Model) Draw(dst *ebiten.Image, op *DrawModelOptions) {
 		}
 		p.addPart(geometry, part.Material, &view, op)
 	}
-	gamma := float32(1)
-	if m.linear {
-		gamma = 1 / 2.2
-	}
-	p.paint(dst, gamma, op.ColorScale)
+	p.paint(dst, op.ColorScale)
 }
 
 // painter sorts triangles and draws them. Its memory is reused between frames.
 type painter struct {
 	lens
-	light [3]float32 // in the camera's space
+	light  [3]float32 // in the camera's space
+	linear bool       // as in Model
 
 	world     []mesh.Matrix
 	posed     mesh.Mesh     // the part being added
 	corners   []modelCorner // likewise
+	current   int           // likewise: its surface
 	surfaces  []surface
+	numbers   map[surface]int // in surfaces
 	triangles []modelTriangle
 	order     []uint64 // a triangle's depth above its number
 	vertices  []ebiten.Vertex
 	indices   []uint32 // 0, 1, 2, ...
 }
 
-var painters = sync.Pool{New: func() any { return new(painter) }}
+var painters = sync.Pool{New: func() any { return &painter{numbers: map[surface]int{}} }}
 
 // modelCorner is a vertex in the camera's space.
 type modelCorner struct {
@@ -105,9 +104,11 @@ type modelTriangle struct {
 }
 
 func (p *painter) addPart(geometry *mesh.Mesh, m *Material, view *mesh.Matrix, op *DrawModelOptions) {
-	if s := surfaceOf(m, op); len(p.surfaces) == 0 || s != p.surfaces[len(p.surfaces)-1] {
-		p.surfaces = append(p.surfaces, s)
+	s := surfaceOf(m, op)
+	if _, ok := p.numbers[s]; !ok {
+		p.numbers[s], p.surfaces = len(p.surfaces), append(p.surfaces, s)
 	}
+	p.current = p.numbers[s]
 	ambient := cmp.Or(op.Ambient, 0.35)
 	if m.Uniforms["Unlit"] != nil {
 		ambient = 1
@@ -138,10 +139,14 @@ func (p *painter) transform(geometry *mesh.Mesh, m *Material, view *mesh.Matrix,
 	if lie, ok := m.Maps["diffuse"]; ok { // whose V runs upwards
 		scale, offset = [2]float32(lie.Scale[:2]), [2]float32{lie.Offset[0], 1 - lie.Scale[1] - lie.Offset[1]}
 	}
+	color := m.Color
+	if !p.linear && m.Textures["diffuse"] != nil && [3]float32(color[:3]) == [3]float32{} {
+		color = [4]float32{1, 1, 1, color[3]} // Maya's MTL files give every textured material "Kd 0 0 0"
+	}
 	p.corners = slices.Grow(p.corners[:0], len(geometry.Positions))[:len(geometry.Positions)]
 	for i, position := range geometry.Positions {
 		c := &p.corners[i]
-		*c = modelCorner{position: view.Apply(position), color: m.Color, shade: [2]float32{1, 1}}
+		*c = modelCorner{position: view.Apply(position), color: color, shade: [2]float32{1, 1}}
 		if i < len(geometry.Normals) {
 			n := mesh.Unit(turn.Apply(geometry.Normals[i]))
 			lit := (1 - ambient) * (n[0]*p.light[0] + n[1]*p.light[1] + n[2]*p.light[2])
@@ -198,7 +203,7 @@ func (p *painter) addTriangle(a, b, c *modelCorner, doubleSided bool) {
 	} else if !(area < 0) {
 		return
 	}
-	t := modelTriangle{surface: len(p.surfaces) - 1}
+	t := modelTriangle{surface: p.current}
 	for i, k := range corners {
 		s := shrink[i]
 		t.vertices[i] = ebiten.Vertex{
@@ -213,7 +218,11 @@ func (p *painter) addTriangle(a, b, c *modelCorner, doubleSided bool) {
 }
 
 // paint draws the triangles from the farthest, in one call for each run that shares a surface.
-func (p *painter) paint(dst *ebiten.Image, gamma float32, tint ebiten.ColorScale) {
+func (p *painter) paint(dst *ebiten.Image, tint ebiten.ColorScale) {
+	gamma := float32(1)
+	if p.linear {
+		gamma = 1 / 2.2
+	}
 	slices.Sort(p.order)
 	options := make([]*ebiten.DrawTrianglesShaderOptions, len(p.surfaces))
 	for rest := p.order; len(rest) > 0; {
@@ -230,4 +239,5 @@ func (p *painter) paint(dst *ebiten.Image, gamma float32, tint ebiten.ColorScale
 		dst.DrawTrianglesShader32(p.vertices, p.indices[:len(p.vertices)], modelShader(), options[s])
 	}
 	p.surfaces = slices.Delete(p.surfaces, 0, len(p.surfaces)) // lets go of their images
+	clear(p.numbers)
 }

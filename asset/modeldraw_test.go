@@ -77,6 +77,10 @@ func TestTexturesLieOnModelsAsTheirMaterialSays(t *testing.T) {
 	}
 }
 
+func TestABlackColourDoesNotHideAnMTLTexture(t *testing.T) {
+	wantPicture(t, modelOf(t, panelOBJ, "newmtl paint\nKd 0 0 0\nmap_Kd red.png"), asset.DrawModelOptions{Camera: squareOn}, "R")
+}
+
 func TestBackFacesAreCulled(t *testing.T) {
 	m, op := modelOf(t, panelOBJ, "newmtl paint"), asset.DrawModelOptions{Camera: squareOn, Texture: inked("RG")}
 	op.GeoM.Scale(-1, 1, 1)

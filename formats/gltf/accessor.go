@@ -28,19 +28,27 @@ var (
 
 type number interface{ float32 | uint32 }
 
-// numbers decodes an accessor whose elements have one of the given widths, and says which.
-func numbers[T number](f *File, i integer, allowed ...int) ([]T, int, error) {
+// width returns how many numbers each of an accessor's elements has, which must be one of those allowed.
+func (f *File) width(i integer, allowed ...int) (int, error) {
 	a, err := item(f.doc.Accessors, i, "accessor")
 	if err != nil {
-		return nil, 0, err
+		return 0, err
 	}
-	width := widths[a.Type]
-	if !slices.Contains(allowed, width) {
-		return nil, 0, fmt.Errorf("accessor %d has the wrong type, %q", i, a.Type)
+	if !slices.Contains(allowed, widths[a.Type]) {
+		return 0, fmt.Errorf("accessor %d has the wrong type, %q", i, a.Type)
 	}
+	return widths[a.Type], nil
+}
+
+// numbers decodes an accessor whose elements have the given width.
+func numbers[T number](f *File, i integer, width int) ([]T, error) {
+	if _, err := f.width(i, width); err != nil {
+		return nil, err
+	}
+	a := &f.doc.Accessors[i]
 	values, err := decodeAccessor[T](f, a, width)
 	if err != nil {
-		return nil, 0, fmt.Errorf("accessor %d: %w", i, err)
+		return nil, fmt.Errorf("accessor %d: %w", i, err)
 	}
 	if floats, ok := any(values).([]float32); ok && a.Normalized && fullScale[a.ComponentType] != 0 {
 		scale := fullScale[a.ComponentType]
@@ -48,17 +56,13 @@ func numbers[T number](f *File, i integer, allowed ...int) ([]T, int, error) {
 			floats[k] = max(v/scale, -1)
 		}
 	}
-	return values, width, nil
+	return values, nil
 }
 
-// vectors decodes an accessor of vectors.
-func vectors[V [2]float32 | [3]float32 | [4]float32 | [16]float32](f *File, i integer) ([]V, error) {
+// asVectors returns the same memory, grouped.
+func asVectors[V [2]float32 | [3]float32 | [4]float32 | [16]float32](values []float32) []V {
 	var v V
-	values, _, err := numbers[float32](f, i, len(v))
-	if len(values) == 0 {
-		return nil, err
-	}
-	return unsafe.Slice((*V)(unsafe.Pointer(&values[0])), len(values)/len(v)), nil
+	return unsafe.Slice((*V)(unsafe.Pointer(unsafe.SliceData(values))), len(values)/len(v))
 }
 
 func decodeAccessor[T number](f *File, a *accessor, width int) ([]T, error) {

@@ -67,10 +67,10 @@ func (f *File) keys(s *sampler, width int) (c mesh.Channel, err error) {
 	if c.Interpolation, ok = interpolations[s.Interpolation]; !ok {
 		return c, fmt.Errorf("%q is not an interpolation", s.Interpolation)
 	}
-	if c.Times, _, err = numbers[float32](f, s.Input, 1); err != nil {
+	if c.Times, err = numbers[float32](f, s.Input, 1); err != nil {
 		return c, err
 	}
-	if c.Values, _, err = numbers[float32](f, s.Output, width); err != nil {
+	if c.Values, err = numbers[float32](f, s.Output, width); err != nil {
 		return c, err
 	}
 	want := len(c.Times)

@@ -57,6 +57,7 @@ type File struct {
 	chunk   []byte // a GLB's binary chunk
 	read    func(ref string) ([]byte, error)
 	buffers map[integer][]byte
+	shared  map[integer][]float32 // accessors from which primitives pick their vertices
 	limits  formats.Limits
 	memory  int64 // decoded so far
 }
@@ -78,7 +79,7 @@ func Open(data []byte, read func(ref string) ([]byte, error), limits formats.Lim
 }
 
 func parse(data []byte) (f *File, err error) {
-	f = &File{buffers: map[integer][]byte{}}
+	f = &File{buffers: map[integer][]byte{}, shared: map[integer][]float32{}}
 	if bytes.HasPrefix(data, []byte(glbMagic)) {
 		if data, f.chunk, err = splitGLB(data); err != nil {
 			return nil, err

@@ -146,6 +146,13 @@ func TestMeshesWithoutNormalsAreFlat(t *testing.T) {
 	}
 }
 
+func TestPrimitivesThatShareAccessorsKeepOnlyTheirOwnVertices(t *testing.T) {
+	p := model(t, with(`"componentType": 5121, "count": 6`, `"byteOffset": 3, "componentType": 5121, "count": 3`)).Parts[0]
+	if !slices.Equal(p.Positions, [][3]float32{{2, 0, 0}, {0, 1, 0}, {2, 1, 0}}) || !slices.Equal(p.Indices, []uint32{1, 0, 2}) || p.UVs[2] != [2]float32{1, 0} {
+		t.Errorf("got %+v", p.Mesh)
+	}
+}
+
 func TestNodeTransformsAreApplied(t *testing.T) {
 	m := model(t, with(`"nodes": [0]`, `"nodes": [1]`, signNode, `{"mesh": 0, "scale": [1, 1, -1], "translation": [0, 0, -3]},
 		{"children": [0], "matrix": [0, 0, -1, 0,  0, 2, 0, 0,  1, 0, 0, 0,  0, 10, 0, 1]}`))

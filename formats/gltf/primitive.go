@@ -40,6 +40,8 @@ func (f *File) primitive(p *primitive, flags formats.Flags) (*mesh.Binding, erro
 	_, smooth := p.Attributes["NORMAL"]
 	if !smooth {
 		r.order, m.Indices = m.Indices, countTo(len(m.Indices))
+	} else if len(m.Indices) < r.count { // it is one of several that share their accessors
+		r.order = renumber(m.Indices)
 	}
 	m.Positions = attribute[[3]float32](r, p.Attributes, "POSITION")
 	m.UVs, m.Colors = r.uvs(p), r.colors(p)
@@ -76,10 +78,22 @@ func countTo(n int) []uint32 {
 	return indices
 }
 
+// renumber makes indices count only the vertices that they use, and returns those.
+func renumber(indices []uint32) []uint32 {
+	used := slices.Clone(indices)
+	slices.Sort(used)
+	used = slices.Compact(used)
+	for i, vertex := range indices {
+		place, _ := slices.BinarySearch(used, vertex)
+		indices[i] = uint32(place)
+	}
+	return used
+}
+
 // triangles returns three indices for each triangle.
 func (f *File) triangles(p *primitive, vertices int) (indices []uint32, err error) {
 	if p.Indices != nil {
-		indices, _, err = numbers[uint32](f, *p.Indices, 1)
+		indices, err = numbers[uint32](f, *p.Indices, 1)
 	} else if err = f.spend(4 * int64(vertices)); err == nil {
 		indices = countTo(vertices)
 	}
@@ -114,32 +128,39 @@ func (f *File) triangles(p *primitive, vertices int) (indices []uint32, err erro
 
 // attribute returns nil for one that is not there.
 func attribute[V [2]float32 | [3]float32 | [4]float32](r *vertexReader, from map[string]integer, name string) []V {
-	i, ok := from[name]
-	if !ok || r.err != nil {
-		return nil
-	}
-	values, err := vectors[V](r.File, i)
-	return arrange(r, name, values, err)
+	var v V
+	values, _ := r.attribute(from, name, len(v))
+	return asVectors[V](values)
 }
 
-// arrange checks an attribute's values, and puts them in r's order.
-func arrange[V [2]float32 | [3]float32 | [4]float32](r *vertexReader, name string, values []V, err error) []V {
-	if err == nil && len(values) != r.count {
-		err = fmt.Errorf("there are %d values for %d vertices", len(values), r.count)
+// attribute returns values that the caller may change, in r's order, and how many each vertex has.
+func (r *vertexReader) attribute(from map[string]integer, name string, allowed ...int) (values []float32, width int) {
+	i, ok := from[name]
+	if !ok || r.err != nil {
+		return nil, 1
 	}
-	var v V
-	if err = cmp.Or(err, r.spend(4*int64(len(v))*int64(len(r.order)))); err != nil {
+	width, err := r.width(i, allowed...)
+	decode := func() ([]float32, error) { return numbers[float32](r.File, i, width) }
+	if err == nil && r.order == nil {
+		values, err = decode()
+	} else if err == nil {
+		values, err = once(r.shared, i, decode)
+	}
+	if err == nil && len(values) != r.count*width {
+		err = fmt.Errorf("there are %d values for %d vertices", len(values)/width, r.count)
+	}
+	if err = cmp.Or(err, r.spend(4*int64(width)*int64(len(r.order)))); err != nil {
 		r.err = fmt.Errorf("%s: %w", name, err)
-		return nil
+		return nil, 1
 	}
 	if r.order == nil {
-		return values
+		return values, width
 	}
-	arranged := make([]V, len(r.order))
-	for i, from := range r.order {
-		arranged[i] = values[from]
+	arranged := make([]float32, 0, width*len(r.order))
+	for _, vertex := range r.order {
+		arranged = append(arranged, values[int(vertex)*width:][:width]...)
 	}
-	return arranged
+	return arranged, width
 }
 
 // uvs returns the set that the material's main texture uses, as that texture transforms it.
@@ -154,18 +175,15 @@ func (r *vertexReader) uvs(p *primitive) [][2]float32 {
 	return uvs
 }
 
-func (r *vertexReader) colors(p *primitive) [][4]float32 {
-	i, ok := p.Attributes["COLOR_0"]
-	if !ok || r.err != nil {
-		return nil
+func (r *vertexReader) colors(p *primitive) (colors [][4]float32) {
+	values, width := r.attribute(p.Attributes, "COLOR_0", 3, 4)
+	colors = slices.Grow(colors, len(values)/width)
+	for given := range slices.Chunk(values, width) {
+		color := [4]float32{3: 1}
+		copy(color[:], given)
+		colors = append(colors, color)
 	}
-	values, width, err := numbers[float32](r.File, i, 3, 4)
-	colors := make([][4]float32, len(values)/max(width, 1))
-	for k := range colors {
-		colors[k][3] = 1
-		copy(colors[k][:], values[k*width:][:width])
-	}
-	return arrange(r, "COLOR_0", colors, err)
+	return colors
 }
 
 // influences returns each vertex's joints and weights, from every set of four.

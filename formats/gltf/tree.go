@@ -120,10 +120,11 @@ func (f *File) skin(i integer, t *tree) (*mesh.Skin, error) {
 	if s.InverseBindMatrices == nil {
 		return skin, nil
 	}
-	matrices, err := vectors[[16]float32](f, *s.InverseBindMatrices)
+	values, err := numbers[float32](f, *s.InverseBindMatrices, 16)
 	if err != nil {
 		return nil, fmt.Errorf("skin %d: %w", i, err)
 	}
+	matrices := asVectors[[16]float32](values)
 	if len(matrices) < len(s.Joints) {
 		return nil, fmt.Errorf("skin %d has %d matrices for %d joints", i, len(matrices), len(s.Joints))
 	}
