@@ -22,14 +22,14 @@ func compress(plain []byte) []byte {
 	return quick
 }
 
-func encode(pool *sync.Pool, level zstd.EncoderLevel, plain []byte) []byte {
-	e, ok := pool.Get().(*zstd.Encoder)
+func encode(encoders *sync.Pool, level zstd.EncoderLevel, plain []byte) []byte {
+	e, ok := encoders.Get().(*zstd.Encoder)
 	if !ok {
 		// Only an option out of range is an error.
 		e, _ = zstd.NewWriter(nil, zstd.WithEncoderLevel(level), zstd.WithEncoderConcurrency(1),
 			zstd.WithWindowSize(writtenBlockSize), zstd.WithSingleSegment(true),
 			zstd.WithEncoderCRC(false), zstd.WithAllLitEntropyCompression(true))
 	}
-	defer pool.Put(e)
+	defer encoders.Put(e)
 	return e.EncodeAll(plain, nil)
 }

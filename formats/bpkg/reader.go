@@ -54,7 +54,7 @@ func (p *Pack) readAt(to []byte, offset int64) error {
 	switch n, err := p.r.ReadAt(to, offset); {
 	case n == len(to):
 		return nil
-	case err == nil || err == io.EOF: //nolint:errorlint // a wrapped one is a failure with its own story
+	case err == nil || err == io.EOF: // a wrapped EOF is a failure with its own story
 		return damaged("it is cut short before byte %d", offset+int64(len(to)))
 	default:
 		return err

@@ -32,9 +32,9 @@ func AppendVerbatim(to, pix []byte) []byte { return append(append(to, verbatim),
 
 // Encode returns the best band for pix, whose rows are stride bytes long, and about how large it is once compressed.
 func Encode(pix []byte, stride int) (best []byte, compressed int) {
-	candidates := [][]byte{AppendVerbatim(nil, pix), appendPlanes(nil, leftward, pix)}
+	candidates := [][]byte{AppendVerbatim(nil, pix), splitPlanes(leftward, pix)}
 	if stride < len(pix) {
-		candidates = append(candidates, appendPlanes(nil, gradient, subtractRows(pix, stride)))
+		candidates = append(candidates, splitPlanes(gradient, subtractRows(pix, stride)))
 	}
 	candidates = append(candidates, paletteBands(pix)...)
 

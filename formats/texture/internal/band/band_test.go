@@ -51,7 +51,7 @@ func TestEveryLayoutGivesItsPixelsBack(t *testing.T) {
 		for _, n := range []int{width, 3 * width, 6*width + 1} {
 			pix, stride := noise(random, 4*n), 4*width
 			bands := append(paletteBands(pix), AppendVerbatim(nil, pix),
-				appendPlanes(nil, leftward, pix), appendPlanes(nil, gradient, subtractRows(pix, stride)))
+				splitPlanes(leftward, pix), splitPlanes(gradient, subtractRows(pix, stride)))
 			for _, b := range bands {
 				got := noise(random, 4*n+64)
 				want := append(bytes.Clone(pix), got[4*n:]...)

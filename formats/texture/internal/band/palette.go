@@ -20,9 +20,9 @@ func paletteBands(pix []byte) [][]byte {
 	for i, c := range sorted {
 		palette, moved[slices.Index(colours, c)] = le.AppendUint32(palette, c), byte(i)
 	}
-	head := slices.Insert(appendPlanes(nil, indexed, palette), 1, byte(len(colours)-1))
+	head := slices.Insert(splitPlanes(indexed, palette), 1, byte(len(colours)-1))
 
-	direct := append(head, indices...)
+	direct := slices.Concat(head, indices)
 	stepped := bytes.Clone(direct)
 	stepped[0] += indexedSteps - indexed
 	var before byte

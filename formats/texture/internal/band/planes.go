@@ -18,8 +18,8 @@ type planes [4][]byte
 
 func (p *planes) from(i int) *planes { return &planes{p[0][i:], p[1][i:], p[2][i:], p[3][i:]} }
 
-// appendPlanes adds a band's first byte, and then those planes of pix that are not all zero.
-func appendPlanes(to []byte, layout byte, pix []byte) []byte {
+// splitPlanes returns a band's first byte, and then those planes of pix that are not all zero.
+func splitPlanes(layout byte, pix []byte) []byte {
 	n := len(pix) / 4
 	all := make([]byte, 4*n)
 	var r, g, b, a byte = 0, 0, 0, 255
@@ -29,18 +29,17 @@ func appendPlanes(to []byte, layout byte, pix []byte) []byte {
 		all[i], all[n+i], all[2*n+i], all[3*n+i] = p[0]-r-step, step, p[2]-b-step, p[3]-a
 		r, g, b, a = p[0], p[1], p[2], p[3]
 	}
-	first := len(to)
-	to = append(to, layout)
+	band := []byte{layout}
 	for c := range 4 {
 		if plane := all[c*n:][:n]; !bytes.Equal(plane, zeros[:n]) {
-			to = append(to, plane...)
-			to[first] |= 16 << c
+			band = append(band, plane...)
+			band[0] |= 16 << c
 		}
 	}
-	return to
+	return band
 }
 
-// mergePlanes undoes appendPlanes. It returns what follows the planes in data.
+// mergePlanes undoes splitPlanes. It returns what follows the planes in data.
 func mergePlanes(pix []byte, stored byte, data []byte) []byte {
 	n := len(pix) / 4
 	var p planes
