@@ -140,7 +140,7 @@ func (r *Resource) key() string {
 		return r.ResourceKey
 	}
 	ext, mark := path.Ext(r.ResourceKey), "@"+r.Satchel.Locale
-	if end := len(r.ResourceKey) - len(ext); end > len(mark) && r.ResourceKey[end-len(mark):end] == mark {
+	if end := len(r.ResourceKey) - len(ext); end >= len(mark) && r.ResourceKey[end-len(mark):end] == mark {
 		return r.ResourceKey[:end-len(mark)] + ext
 	}
 	return r.ResourceKey

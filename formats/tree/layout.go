@@ -12,6 +12,7 @@ import (
 	"github.com/satchel/satchel/formats"
 	"github.com/satchel/satchel/formats/fres"
 	"github.com/satchel/satchel/internal/ordinary"
+	"github.com/satchel/satchel/internal/vfs"
 )
 
 // File is one file of a tree that is being written.
@@ -79,9 +80,15 @@ func (l layout) run(items []formats.Item, o formats.WriteOptions, write func([]F
 func home(e *formats.Entry) string {
 	name := formats.Clean(cmp.Or(e.Path, e.Key))
 	if !spells(name, e) && named(name).Key == e.Key && spells(e.Name(), e) {
-		return e.Name()
+		name = e.Name()
 	}
-	return name
+	elements := strings.Split(name, "/")
+	for i, element := range elements {
+		if vfs.Hidden(element) {
+			elements[i] = "~" + element
+		}
+	}
+	return strings.Join(elements, "/")
 }
 
 // spells reports whether a file of this name has e's key and variant.

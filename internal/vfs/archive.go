@@ -42,7 +42,7 @@ func (a *Archive) Add(name string, at, size int64, link string) error {
 		name = strings.ReplaceAll(name, `\`, "/")
 	}
 	prefix, base := path.Split(name)
-	if base == "" || base == "." || hidden(base) { // a folder's own entry has no base
+	if base == "" || base == "." || Hidden(base) { // a folder's own entry has no base
 		return nil
 	}
 	s := a.shelves[prefix]

@@ -46,12 +46,12 @@ func (x *Index) read(name string, parent *Dir) (*Dir, error) {
 // listing is the names in a folder, by kind.
 type listing struct{ files, dirs, links []string }
 
-// hidden reports whether a name is one of the resource forks that Finder leaves.
-func hidden(base string) bool { return strings.HasPrefix(base, "._") || base == "__MACOSX" }
+// Hidden reports whether a name is one of the resource forks that Finder leaves.
+func Hidden(base string) bool { return strings.HasPrefix(base, "._") || base == "__MACOSX" }
 
 func (l *listing) add(base string, mode fs.FileMode) {
 	switch {
-	case hidden(base):
+	case Hidden(base):
 	case mode.IsDir():
 		l.dirs = append(l.dirs, base)
 	case mode.IsRegular():
