@@ -5,7 +5,7 @@ import "github.com/satchel/satchel/internal/parallel"
 // inBands calls do for consecutive ranges of rows, on every core if there is enough work to share.
 func inBands(rows, rowSize int, do func(from, to int)) {
 	const bandSize = 256 << 10
-	band := bandSize/rowSize + 1
+	band := bandSize/max(rowSize, 1) + 1
 	if rows <= band {
 		do(0, rows)
 		return

@@ -43,13 +43,17 @@ func wantPix(t testing.TB, got, want []byte, tolerance byte) {
 	}
 }
 
-func wantError(t testing.TB, data []byte, flags formats.Flags, words string) error {
+func wantError(t testing.TB, data []byte, flags formats.Flags, words string, kinds ...error) {
 	t.Helper()
 	_, err := texture.Decode(data, flags, formats.Limits{})
 	if err == nil || !strings.Contains(err.Error(), words) {
 		t.Errorf("%q: got the error %v, want one with %q", flags, err, words)
 	}
-	return err
+	for _, kind := range kinds {
+		if !errors.Is(err, kind) {
+			t.Errorf("%v does not wrap %q", err, kind)
+		}
+	}
 }
 
 // samples returns small files of every format, by name.
@@ -167,9 +171,7 @@ func TestAHeaderThatClaimsTooMuchIsRefusedBeforeAllocating(t *testing.T) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	for name, data := range overLimit {
-		if err := wantError(t, data, "", name); !errors.Is(err, formats.ErrLimit) {
-			t.Errorf("%s: %v is not ErrLimit", name, err)
-		}
+		wantError(t, data, "", name, formats.ErrLimit)
 	}
 	for name, data := range overFile {
 		wantError(t, data, "", name)
@@ -185,9 +187,7 @@ func TestAFormatWithNoDecoderIsNamedAndPackedAsItIs(t *testing.T) {
 		"AVIF": "\x00\x00\x00\x1cftypavif", "animated WebP": "RIFF\x00\x00\x00\x00WEBPANIM\x02\x00\x00\x00ab",
 		"BC7": string(dx10(4, 4, 98, 0, 1, make([]byte, 16))),
 	} {
-		if err := wantError(t, []byte(data), "", name); !errors.Is(err, formats.ErrUnsupported) {
-			t.Errorf("%s: %v is not ErrUnsupported", name, err)
-		}
+		wantError(t, []byte(data), "", name, formats.ErrUnsupported)
 		if e, _, err := formats.Cook(formats.Entry{Path: "a.png", Type: formats.Texture}, []byte(data), formats.Limits{}); err != nil || e.Cooked {
 			t.Errorf("%s: cooked %v, %v", name, e.Cooked, err)
 		}

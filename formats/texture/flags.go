@@ -3,7 +3,6 @@ package texture
 import (
 	"fmt"
 	"image"
-	"math"
 	"math/bits"
 
 	"github.com/satchel/satchel/formats"
@@ -17,7 +16,7 @@ func (img *Image) Apply(flags formats.Flags, limits formats.Limits) error {
 	if flags == "" {
 		return nil
 	}
-	if err := img.cutStrip(flags); err != nil {
+	if err := img.cutStrip(flags, limits); err != nil {
 		return err
 	}
 	size, padded := img.size(), img.size()
@@ -64,8 +63,8 @@ func checkLayers(size image.Point, layers int64, levels int, limits formats.Limi
 		s := levelSize(size, level)
 		layerSize += 4 * int64(s.X) * int64(s.Y)
 	}
-	if err := limits.CheckNodes(int(min(layers, math.MaxInt32))); err != nil {
-		return fmt.Errorf("too many layers: %w", err)
+	if most := limits.OrDefault().ImageSide; layers > most { // they are the third side
+		return fmt.Errorf("%d layers is %w of %d (Limits.ImageSide)", layers, formats.ErrLimit, most)
 	}
 	return limits.CheckBytes(layers * layerSize)
 }

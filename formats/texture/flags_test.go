@@ -182,7 +182,7 @@ func TestAFlagThatCannotBeFollowedIsAnError(t *testing.T) {
 	} {
 		wantError(t, file, flags, words)
 	}
-	for flags, limits := range map[formats.Flags]formats.Limits{"padPowerOf2": {ImageSide: 10}, "mipmap": {Bytes: 280}, "layers=10x7": {Nodes: 69}} {
+	for flags, limits := range map[formats.Flags]formats.Limits{"padPowerOf2": {ImageSide: 10}, "mipmap": {Bytes: 280}, "layers=10x7": {ImageSide: 69}} {
 		if _, err := texture.Decode(file, flags, limits); !errors.Is(err, formats.ErrLimit) {
 			t.Errorf("%s under %+v: %v", flags, limits, err)
 		}

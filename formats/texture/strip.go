@@ -12,7 +12,7 @@ import (
 
 // cutStrip makes layers of a flat image, as the flag layers, depth or cubemap says.
 // An image that has layers already keeps them.
-func (img *Image) cutStrip(flags formats.Flags) (err error) {
+func (img *Image) cutStrip(flags formats.Flags, limits formats.Limits) (err error) {
 	isArray, isCube, isVolume := flags.Has("layers"), flags.Has("cubemap"), flags.Has("depth")
 	var shape image.Point // in cells
 	switch {
@@ -32,7 +32,11 @@ func (img *Image) cutStrip(flags formats.Flags) (err error) {
 	if err != nil {
 		return err
 	}
-	img.cut(shape)
+	cell := image.Pt(img.size().X/shape.X, img.size().Y/shape.Y)
+	if err := checkLayers(cell, int64(shape.X*shape.Y), 1, limits); err != nil {
+		return err
+	}
+	img.cut(Grid{Size: cell, Columns: shape.X, Count: shape.X * shape.Y})
 	if isCube {
 		return img.foldCube(shape, !isArray)
 	}
@@ -76,9 +80,8 @@ func cubeShape(size image.Point) (image.Point, error) {
 }
 
 // cut replaces a flat image with its cells.
-func (img *Image) cut(shape image.Point) {
+func (img *Image) cut(grid Grid) {
 	src := img.Layers[0][0]
-	grid := Grid{Size: image.Pt(src.Rect.Dx()/shape.X, src.Rect.Dy()/shape.Y), Columns: shape.X, Count: shape.X * shape.Y}
 	img.Layers = make([][]*image.NRGBA, grid.Count)
 	for i := range img.Layers {
 		corner, p := grid.Cell(i).Min, img.newPicture(grid.Size.X, grid.Size.Y)
