@@ -65,16 +65,7 @@ func decodeSound(_ []byte, c *Context) (*Sound, error) {
 		return nil, err
 	}
 	defer file.Close()
-	var source io.ReadSeeker = file
-	var data []byte
-	// Most effects are small, and reading them whole at once spares reading their headers twice.
-	if c.Entry.Size <= 256<<10 {
-		if data, err = formats.ReadAll(file, c.Entry.Size, nil, c.Limits); err != nil {
-			return nil, err
-		}
-		source = bytes.NewReader(data)
-	}
-	decoder, err := sound.NewDecoder(source, clip.flags)
+	decoder, err := sound.NewDecoder(file, clip.flags)
 	if err != nil {
 		return nil, err
 	}
@@ -82,25 +73,30 @@ func decodeSound(_ []byte, c *Context) (*Sound, error) {
 		c.Warn(decoder.Warning)
 	}
 	if clip.flags.Has("decode") || !clip.flags.Has("stream") && clip.info.Duration() <= longestEffect {
-		if clip.samples, err = sound.ReadAll(sound.Resample(decoder, clip.info.Rate, clip.rate), c.Limits); err != nil {
+		if err := clip.makeEffect(file, c); err != nil {
 			return nil, err
 		}
-		if data == nil {
-			if _, err = file.Seek(0, io.SeekStart); err != nil {
-				return nil, err
-			}
-			if data, err = formats.ReadAll(file, c.Entry.Size, nil, c.Limits); err != nil {
-				return nil, err
-			}
-		}
-		// An effect keeps its file, to loop exactly and to play at another rate, whatever becomes of its mount.
-		clip.open = func() (io.ReadSeekCloser, error) { return memoryFile{bytes.NewReader(data)}, nil }
-		c.Charge(int64(len(data) + 4*len(clip.samples)))
 	}
 	c.Charge(512) // music costs next to nothing, and not the size of its file
 	s := new(Sound)
 	s.clip.Store(clip)
 	return s, nil
+}
+
+// makeEffect decodes the file. It also keeps it, to loop exactly and to play
+// at another rate, whatever becomes of its mount.
+func (clip *soundClip) makeEffect(file io.ReadSeeker, c *Context) error {
+	if _, err := file.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	data, err := formats.ReadAll(file, c.Entry.Size, nil, c.Limits)
+	if err != nil {
+		return err
+	}
+	clip.open = func() (io.ReadSeekCloser, error) { return memoryFile{bytes.NewReader(data)}, nil }
+	clip.samples, err = sound.Decode(data, clip.flags, clip.rate, c.Limits)
+	c.Charge(int64(len(data) + 4*len(clip.samples)))
+	return err
 }
 
 type memoryFile struct{ *bytes.Reader }

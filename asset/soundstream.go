@@ -19,20 +19,20 @@ type soundStream struct {
 	close func() error
 }
 
-func (c *soundClip) stream(rate int, loop bool) (*soundStream, error) {
-	s := &soundStream{key: c.key, close: func() error { return nil }}
-	signal, info := sound.Signal(c.samples), c.info
+func (clip *soundClip) stream(rate int, loop bool) (*soundStream, error) {
+	s := &soundStream{key: clip.key, close: func() error { return nil }}
+	signal, info := sound.Signal(clip.samples), clip.info
 	switch {
-	case c.samples != nil && rate == c.rate && !loop:
+	case clip.samples != nil && rate == clip.rate && !loop:
 		info.Rate = rate
-	case c.samples != nil && info.Rate == c.rate: // the samples are the file's own
+	case clip.samples != nil && info.Rate == clip.rate: // the samples are the file's own
 	default:
-		file, err := c.open()
+		file, err := clip.open()
 		if err != nil {
-			return nil, s.fault(err)
+			return nil, err
 		}
 		// The headers are read again, since a folder's file may have changed.
-		decoder, err := sound.NewDecoder(file, c.flags)
+		decoder, err := sound.NewDecoder(file, clip.flags)
 		if err != nil {
 			file.Close()
 			return nil, s.fault(err)

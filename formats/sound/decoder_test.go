@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -38,8 +39,8 @@ func open(t testing.TB, file []byte, flags formats.Flags) *sound.Decoder {
 
 func all(t testing.TB, s sound.Signal) sound.Samples {
 	t.Helper()
-	samples, err := sound.ReadAll(s, formats.Limits{})
-	if err != nil {
+	samples := make(sound.Samples, 2*s.Len())
+	if err := s.ReadFrames(samples, 0); err != nil {
 		t.Fatal(err)
 	}
 	return samples
@@ -50,7 +51,7 @@ func tryDecode(file []byte) (sound.Samples, error) {
 	if err != nil {
 		return nil, err
 	}
-	return sound.ReadAll(d, formats.Limits{Bytes: 8 << 20})
+	return sound.Decode(file, "", d.Rate, formats.Limits{})
 }
 
 // tones is half of full scale, at one pitch on the left and another on the right.
@@ -156,6 +157,20 @@ func TestReadingFromAnywhereGivesWhatReadingThroughGives(t *testing.T) {
 				}
 			})
 		})
+	}
+}
+
+func TestDecodingOnEveryCoreGivesWhatStreamingGives(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
+	for _, name := range []string{"busy.ogg", "vbr.mp3", "mpeg2.mp3", "mpeg2.5.mp3", "busy.ogg.want.flac"} {
+		d := open(t, fixture(t, name), "gain=0.5")
+		got, err := sound.Decode(fixture(t, name), "gain=0.5", 48000, formats.Limits{})
+		if !slices.Equal(got, all(t, sound.Resample(d, d.Rate, 48000))) {
+			t.Errorf("%s differs: %v", name, err)
+		}
+	}
+	if _, err := sound.Decode(fixture(t, "busy.ogg"), "", 48000, formats.Limits{Bytes: 900_000}); !errors.Is(err, formats.ErrLimit) {
+		t.Errorf("960,000 bytes of samples gave %v", err)
 	}
 }
 

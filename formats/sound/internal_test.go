@@ -36,7 +36,7 @@ func TestDotEqualsItsReference(t *testing.T) {
 
 // repage returns an Ogg file with its sound in pages of so many segments,
 // which split packets, and with its clock moved.
-func repage(t *testing.T, data []byte, segments int, shift int64) []byte {
+func repage(t *testing.T, data []byte, segments int, shift, lastShift int64) []byte {
 	f := &file{size: int64(len(data)), window: data}
 	c, err := openVorbis(f, 0, new(Info))
 	if err != nil {
@@ -73,20 +73,19 @@ func repage(t *testing.T, data []byte, segments int, shift int64) []byte {
 			return nil
 		})
 	}
-	flags, granule = flags|oggLast, p.granule+shift
+	flags, granule = flags|oggLast, p.granule+lastShift
 	flush()
 	return out
 }
 
 func TestOggWithSplitPacketsOrAnotherClock(t *testing.T) {
 	data, _ := os.ReadFile("testdata/busy.ogg")
-	d, _ := NewDecoder(bytes.NewReader(data), "")
-	whole, _ := ReadAll(d, formats.Limits{})
+	whole, _ := Decode(data, "", 16000, formats.Limits{})
 	for _, c := range []struct {
 		segments       int
 		shift, skipped int64
 	}{{1, 0, 0}, {3, 0, 0}, {200, 0, 0}, {20, 1 << 32, 0}, {20, -100, 100}} {
-		d, err := NewDecoder(bytes.NewReader(repage(t, data, c.segments, c.shift)), "")
+		d, err := NewDecoder(bytes.NewReader(repage(t, data, c.segments, c.shift, c.shift)), "")
 		want := whole[2*c.skipped:]
 		if err != nil || d.Frames != want.Len() {
 			t.Fatalf("%+v: %+v, %v", c, d, err)
@@ -97,6 +96,18 @@ func TestOggWithSplitPacketsOrAnotherClock(t *testing.T) {
 			if got = resize(got, 2*int(end-from)); d.ReadFrames(got, from) != nil || !slices.Equal(got, want[2*from:2*end]) {
 				t.Errorf("%+v: wrong from frame %d", c, from)
 			}
+		}
+	}
+}
+
+func TestOggWhosePagesOverstateTheirPositionsStillLoopsExactly(t *testing.T) {
+	data, _ := os.ReadFile("testdata/busy.ogg")
+	want, _ := Decode(data, "", 16000, formats.Limits{})
+	d, _ := NewDecoder(bytes.NewReader(repage(t, data, 20, 128, 0)), "")
+	for _, from := range []int64{0, 20000} {
+		got := make([]float32, 2*(d.Frames-from))
+		if err := d.ReadFrames(got, from); err != nil || !slices.Equal(got, want[2*from:]) {
+			t.Errorf("wrong from frame %d: %v", from, err)
 		}
 	}
 }

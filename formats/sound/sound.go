@@ -34,15 +34,6 @@ func (s Samples) ReadFrames(dst []float32, from int64) error {
 	return nil
 }
 
-// ReadAll returns the whole of a Signal.
-func ReadAll(s Signal, limits formats.Limits) (Samples, error) {
-	if err := limits.CheckBytes(FrameSize * s.Len()); err != nil {
-		return nil, err
-	}
-	all := make(Samples, 2*s.Len())
-	return all, s.ReadFrames(all, 0)
-}
-
 // Info describes a file, with its import flags applied.
 type Info struct {
 	Format   string // "WAV", "Ogg Vorbis", "MP3" or "FLAC"

@@ -19,12 +19,16 @@ type oggVorbis struct {
 	origin int64 // the granule position of frame 0
 	frame  int64 // the next to be decoded
 	placed bool  // frame is known
+	from   int64 // the offset last sought
+	// ends has the frame at which each page ended when it was decoded, by its
+	// offset. FFmpeg writes some granule positions too high, and a loop has to be exact.
+	ends map[int64]int64
 
 	samples, run []float32
 }
 
 func openVorbis(f *file, start int64, info *Info) (codec, error) {
-	v := &oggVorbis{oggStream: oggStream{file: f, offset: start}}
+	v := &oggVorbis{oggStream: oggStream{file: f, offset: start}, ends: map[int64]int64{}}
 	if err := v.readHeaders(info); errors.Is(err, io.EOF) {
 		return nil, errTruncated
 	} else if err != nil {
@@ -40,6 +44,7 @@ func openVorbis(f *file, start int64, info *Info) (codec, error) {
 		if _, v.origin, err = v.next(); err != nil {
 			return nil, err
 		}
+		clear(v.ends)
 	}
 	info.Frames = last - v.origin
 	return v, nil
@@ -90,9 +95,9 @@ func (v *oggVorbis) readHeaders(info *Info) error {
 
 func (v *oggVorbis) seek(target int64) {
 	first := mark{v.first.offset, v.origin}
-	v.oggStream.seek(v.file.bisect(first, v.origin+target, v.nextMark).offset)
+	v.from, v.placed = v.file.bisect(first, v.origin+target, v.nextMark).offset, false
+	v.oggStream.seek(v.from)
 	v.decoder.Clear()
-	v.placed = false
 }
 
 func (v *oggVorbis) next() ([]float32, int64, error) {
@@ -108,18 +113,32 @@ func (v *oggVorbis) next() ([]float32, int64, error) {
 		if err != nil {
 			return nil, 0, err
 		}
-		if !v.placed && p.granule != -1 {
-			// A page says where it ends. Only the last may end sooner than its packets do.
-			v.frame, v.placed = p.granule-v.origin-int64(len(v.run)/2), true
-			if p.flags&oggLast != 0 {
-				v.frame = max(v.frame, 0)
+		if p.granule != -1 {
+			if !v.placed {
+				v.frame, v.placed = v.place(p), true
 			}
+			v.ends[p.offset] = v.frame + int64(len(v.run)/2)
 		}
 	}
 	clip(v.run)
 	first := v.frame
 	v.frame += int64(len(v.run) / 2)
 	return v.run, first, nil
+}
+
+// place returns the number of the first frame in run, which ends with the first page since a seek.
+func (v *oggVorbis) place(p oggPage) int64 {
+	decoded := int64(len(v.run) / 2)
+	if end, ok := v.ends[p.offset]; ok {
+		return end - decoded
+	}
+	// A start before 0 is to be left out, unless this is the last page, which is cut at its end.
+	start := p.granule - v.origin - decoded
+	tooHigh := v.from == v.first.offset && start > 0 && start < int64(len(v.samples)/len(v.mixer)/2)
+	if tooHigh || start < 0 && p.flags&oggLast != 0 {
+		return 0
+	}
+	return start
 }
 
 func (v *oggVorbis) decode(packet []byte) error {
