@@ -87,6 +87,9 @@ func Fingerprint(entries []Found) (uint64, error) {
 	var sum atomic.Uint64
 	err := parallel.For(len(entries), func(i int) error {
 		f := &entries[i]
+		if slices.ContainsFunc(strings.Split(f.Key, "/"), formats.IsClutter) {
+			return nil // a pack leaves it out
+		}
 		hash := f.Hash
 		if hash == 0 {
 			data, err := f.Read(nil)

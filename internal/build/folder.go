@@ -14,23 +14,6 @@ import (
 	"github.com/satchel/satchel/internal/vfs"
 )
 
-// isClutter recognises what version control, file managers and editors leave among assets.
-func isClutter(base string) bool {
-	base = strings.ToLower(base)
-	switch base {
-	case ".git", ".hg", ".svn", ".ds_store", "thumbs.db", "ehthumbs.db", "desktop.ini":
-		return true
-	}
-	switch path.Ext(base) {
-	case ".bak", ".orig", ".blend1", ".blend2":
-		return true
-	case ".swp", ".swo":
-		return base[0] == '.'
-	}
-	return strings.HasSuffix(base, "~") || len(base) > 1 && base[0] == '#' && strings.HasSuffix(base, "#") ||
-		strings.HasPrefix(base, ".#") || strings.HasPrefix(base, "~$") || strings.HasPrefix(base, ".~lock.")
-}
-
 // sourceFolder is a folder without its clutter and the files that a job writes.
 // They are hidden beneath the container, since a descriptor that the last run
 // wrote would otherwise put its stale entries in place of the files.
@@ -63,7 +46,7 @@ func openFolder(dir string, o container.Options, hide []string, skipped func(str
 func (f sourceFolder) ReadDir(name string) ([]fs.DirEntry, error) {
 	entries, err := os.ReadDir(filepath.Join(f.dir, name))
 	return slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
-		skip := isClutter(e.Name()) || f.hidden[path.Join(name, e.Name())]
+		skip := formats.IsClutter(e.Name()) || f.hidden[path.Join(name, e.Name())]
 		if skip {
 			f.skipped(filepath.Join(f.dir, name, e.Name()))
 		}

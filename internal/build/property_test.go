@@ -159,13 +159,16 @@ func TestAPatchTurnsOldIntoNew(t *testing.T) {
 		if rapid.Bool().Draw(r, "only adds") {
 			maps.Copy(after, before)
 		}
+		before[".git/HEAD"] = "is in neither the pack nor the fingerprint"
 		old, fresh := save(dir, "old", before), save(dir, "new", after)
 		shipped := pack(filepath.Join(dir, "old.bpkg"), old)
 		job := build.Job{Old: []string{shipped}, Sources: []string{fresh}, Output: filepath.Join(dir, "patch.bpkg")}
 		must(job.Run(context.Background()))
 		want := seen(fresh)
 		wantSame(r, "over the pack", seen(shipped, job.Output), want)
-		wantSame(r, "over its folder", seen(old, job.Output), want)
+		overFolder := seen(old, job.Output)
+		maps.DeleteFunc(overFolder, func(key, _ string) bool { return strings.HasPrefix(key, ".git/") })
+		wantSame(r, "over its folder", overFolder, want)
 		wantSame(r, "merged", seen(pack(filepath.Join(dir, "merged.bpkg"), shipped, job.Output)), want)
 	})
 }
