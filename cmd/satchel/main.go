@@ -42,8 +42,8 @@ func (a *app) command() *cobra.Command {
 		Short: "Pack, convert, list and check a game's assets",
 		Long: `Satchel packs, converts, lists and checks a game's assets.
 
-SRC is a folder, or a .bpkg, .zip, .tar, .waa, .cpkg, .fres, .db or .wwproj file.
-Several stack: a later one overrides an earlier one.
+SRC is a folder; a .bpkg, .zip, .tar, .waa, .cpkg, .fres, .db or .wwproj file; or
+the URL of a .bpkg. Several stack: a later one overrides an earlier one.
 
 The exit code is 0 for success, 1 for a fault and 2 for a wrong command line.`,
 		Example: `  satchel pack assets -o assets.bpkg

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"image"
 	"image/png"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -25,12 +27,13 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"satchel": ma
 //	pixels FILE          prints them
 //	damage FILE TEXT     changes one byte of TEXT in the file
 //	marks FILE.wwproj    prints each change's marker and path
+//	serve DIR            serves a folder on the loopback interface, at $URL
 //	exits N ARG...       runs satchel, and wants that exit code
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"png": writePNG, "pixels": printPixels, "damage": damage, "marks": printMarks, "exits": exits,
+			"png": writePNG, "pixels": printPixels, "damage": damage, "marks": printMarks, "serve": serve, "exits": exits,
 		},
 	})
 }
@@ -65,6 +68,12 @@ func printMarks(ts *testscript.TestScript, _ bool, args []string) {
 	for _, c := range p.Changes {
 		fmt.Fprintln(ts.Stdout(), c.Marker, c.FullPath)
 	}
+}
+
+func serve(ts *testscript.TestScript, _ bool, args []string) {
+	server := httptest.NewServer(http.FileServer(http.Dir(ts.MkAbs(args[0]))))
+	ts.Defer(server.Close)
+	ts.Setenv("URL", server.URL)
 }
 
 func exits(ts *testscript.TestScript, _ bool, args []string) {

@@ -100,6 +100,7 @@ needs a missing asset, is in a cycle, or differs from another key only by case.`
 	}
 	platformFlag(cmd, "also resolve dependencies as on the platform in this `list`, such as linux,opengl; may be repeated",
 		func(f platform.Flags) { v.Platforms = append(v.Platforms, f) })
+	cmd.Flags().StringArrayVar(&v.Exclude, "exclude", nil, "do not decode the keys, folders or #tags that match a `pattern`; may be repeated")
 	cmd.Flags().StringVar(&v.Locale, "locale", "", "the `locale` of a game that always sets one")
 	return cmd
 }

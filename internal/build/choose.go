@@ -2,7 +2,6 @@ package build
 
 import (
 	"cmp"
-	"fmt"
 	"math/bits"
 	"slices"
 
@@ -17,15 +16,11 @@ func (r *run) choose(s *Sources) ([]resolve.Found, error) {
 	if err != nil {
 		return nil, err
 	}
-	exclude, err := newPatterns(r.Exclude, true)
-	if err != nil {
+	if found, err = Excluding(found, r.Exclude, r.warn); err != nil {
 		return nil, err
 	}
 	wanted := Widen(r.Platform)
-	found = slices.DeleteFunc(found, func(f resolve.Found) bool { return exclude.match(&f.Entry) || !wanted.Has(f.Platform) })
-	for _, pattern := range exclude.unused() {
-		r.warn(fmt.Errorf("the excluded %q matches nothing", pattern))
-	}
+	found = slices.DeleteFunc(found, func(f resolve.Found) bool { return !wanted.Has(f.Platform) })
 	if r.format.flat && r.Platform != 0 {
 		found = flatten(found, r.Platform)
 	}

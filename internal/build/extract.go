@@ -10,7 +10,6 @@ import (
 	"github.com/satchel/satchel/formats/tree"
 	"github.com/satchel/satchel/internal/parallel"
 	"github.com/satchel/satchel/internal/stage"
-	"github.com/satchel/satchel/resolve"
 )
 
 // Extraction writes assets as ordinary files, with the sidecars that keep their metadata.
@@ -49,7 +48,7 @@ func (x Extraction) write(r *run, s *Sources) error {
 	}
 	r.Assets, r.total = len(items), len(items)
 	o := formats.WriteOptions{Lossy: x.Lossy, Limits: s.Limits, Warn: r.warn, Progress: func(formats.Entry) { r.step() }}
-	out := stage.Folder{Path: x.Folder, Allow: x.allow(s.Mounts)}
+	out := stage.Folder{Path: x.Folder, Allow: x.allow(s.Locations)}
 	return out.Write(func(put func(name string, data []byte) error) error {
 		return tree.Layout(items, o, func(files []tree.File) error {
 			for i := range files {
@@ -61,11 +60,7 @@ func (x Extraction) write(r *run, s *Sources) error {
 }
 
 // allow returns the judge of whether a file that exists may be overwritten.
-func (x Extraction) allow(sources []*resolve.Mount) func(path string) error {
-	var locations []string
-	for _, m := range sources {
-		locations = append(locations, m.Location)
-	}
+func (x Extraction) allow(locations []string) func(path string) error {
 	inputs := inputsAt(locations)
 	return func(path string) error {
 		for _, location := range locations {

@@ -115,3 +115,16 @@ func Matching(found []resolve.Found, patterns []string) ([]resolve.Found, error)
 	}
 	return found, nil
 }
+
+// Excluding drops the entries that patterns pick, and warns of each pattern that picks none.
+func Excluding(found []resolve.Found, patterns []string, warn func(error)) ([]resolve.Found, error) {
+	exclude, err := newPatterns(patterns, true)
+	if err != nil {
+		return nil, err
+	}
+	found = slices.DeleteFunc(found, func(f resolve.Found) bool { return exclude.match(&f.Entry) })
+	for _, pattern := range exclude.unused() {
+		warn(fmt.Errorf("the excluded %q matches nothing", pattern))
+	}
+	return found, nil
+}

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/satchel/satchel/formats"
+	"github.com/satchel/satchel/formats/remote"
 	"github.com/satchel/satchel/internal/stage"
 	"github.com/satchel/satchel/resolve"
 )
@@ -27,7 +28,7 @@ type run struct {
 
 func (r *run) write() error {
 	for _, location := range slices.Concat(r.Old, r.Sources) {
-		if _, err := os.Stat(location); err != nil {
+		if _, err := os.Stat(location); err != nil && !remote.IsURL(location) {
 			return err // before the output's folder is made, which might be that source
 		}
 	}

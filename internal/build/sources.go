@@ -11,6 +11,7 @@ import (
 
 	"github.com/satchel/satchel/formats"
 	"github.com/satchel/satchel/formats/container"
+	"github.com/satchel/satchel/formats/remote"
 	"github.com/satchel/satchel/resolve"
 )
 
@@ -18,7 +19,8 @@ import (
 // The variants of every platform resolve in it.
 type Sources struct {
 	*resolve.Namespace
-	Options container.Options
+	Locations []string // as given; a mount's Location leaves out a URL's credentials
+	Options   container.Options
 	// Warnings are faults that left the sources usable.
 	Warnings []string
 
@@ -34,7 +36,7 @@ func Open(locations []string, o container.Options) (*Sources, error) {
 }
 
 func open(locations []string, o container.Options, hide []string) (*Sources, error) {
-	s := &Sources{Namespace: &resolve.Namespace{Platform: Widen(0), Limits: o.Limits}, Options: o, hide: hide}
+	s := &Sources{Namespace: &resolve.Namespace{Platform: Widen(0), Limits: o.Limits}, Locations: locations, Options: o, hide: hide}
 	for _, location := range locations {
 		if err := s.mount(location); err != nil {
 			return nil, errors.Join(err, s.Close())
@@ -47,6 +49,9 @@ func (s *Sources) mount(location string) error {
 	c, err := s.openContainer(location)
 	if err != nil {
 		return err
+	}
+	if remote.IsURL(location) {
+		location = remote.Redact(location)
 	}
 	m := resolve.NewMount(location, c)
 	if len(s.Mounts) > 0 {
@@ -62,6 +67,13 @@ func (s *Sources) mount(location string) error {
 }
 
 func (s *Sources) openContainer(location string) (formats.Container, error) {
+	if remote.IsURL(location) {
+		pack, err := remote.Open(location, remote.Options{Limits: s.Limits})
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", remote.Redact(location), err)
+		}
+		return pack, nil
+	}
 	if info, err := os.Stat(location); err != nil || !info.IsDir() {
 		return container.Open(location, s.Options)
 	}

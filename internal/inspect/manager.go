@@ -16,12 +16,12 @@ func NewManager(s *build.Sources, p platform.Flags, logger *slog.Logger) (*loade
 		Platform: p, Logger: logger, Limits: s.Limits, Headless: true, Budget: 32 << 20,
 		CacheDir: os.DevNull, MaxImageSize: int(s.Limits.OrDefault().ImageSide),
 	})
-	var options []loader.MountOption
+	options := []loader.MountOption{loader.DownloadCache(0)}
 	if s.Options.FollowLinks {
 		options = append(options, loader.FollowLinks())
 	}
-	for _, mount := range s.Mounts {
-		if err := m.Mount(mount.Location, options...); err != nil {
+	for _, location := range s.Locations {
+		if err := m.Mount(location, options...); err != nil {
 			return nil, errors.Join(err, m.Close())
 		}
 	}

@@ -21,6 +21,7 @@ type Verification struct {
 	// Dependencies are then checked again as each of Platforms resolves them.
 	Platforms []platform.Flags
 	Locale    string                // for the assets that are not one locale's variant
+	Exclude   []string              // patterns for files that only the game can decode; their checksums are still checked
 	Progress  func(done, total int) // may be nil; called from any goroutine
 }
 
@@ -69,12 +70,17 @@ type verifier struct {
 
 // Run returns an error only if it could not look.
 func (v Verification) Run(s *build.Sources) (*Report, error) {
+	report := Report{Faults: []Fault{}}
 	found, err := s.Merged()
+	if err == nil {
+		found, err = build.Excluding(found, v.Exclude, func(err error) { report.Warnings = append(report.Warnings, err.Error()) })
+	}
 	if err != nil {
 		return nil, err
 	}
+	report.Assets = len(found)
 	c := &verifier{
-		Verification: v, sources: s, total: len(found) * (1 + len(v.Platforms)), report: Report{Assets: len(found), Faults: []Fault{}},
+		Verification: v, sources: s, total: len(found) * (1 + len(v.Platforms)), report: report,
 		damaged: map[resolve.Source]bool{}, faults: map[Fault][]platform.Flags{}, warned: map[string][]error{},
 	}
 	if err := c.containers(); err != nil {
