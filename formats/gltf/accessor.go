@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 	"unsafe"
+
+	"golang.org/x/sys/cpu"
 )
 
 // The component types, which have OpenGL's numbers.
@@ -125,6 +127,11 @@ func decodeSpan[T number](f *File, s span, count integer, width int) ([]T, error
 
 func convert[T number](values []T, data []byte, componentType integer) {
 	le := binary.LittleEndian
+	_, isFloat := any(T(0)).(float32)
+	if (isFloat && componentType == float || !isFloat && componentType == unsignedInt) && !cpu.IsBigEndian {
+		copy(unsafe.Slice((*byte)(unsafe.Pointer(&values[0])), 4*len(values)), data)
+		return
+	}
 	for k := range values {
 		switch componentType {
 		case float:

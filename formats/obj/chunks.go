@@ -16,6 +16,9 @@ import (
 // chunkSize is small enough for text to be parsed while it is still in the CPU's cache.
 const chunkSize = 256 << 10
 
+// mostGrowth is the memory that a byte of text can take: in a face, " 1" adds three corners.
+const mostGrowth = 18
+
 // splitter hands out a file's text in pieces that end where a statement does.
 type splitter struct {
 	limits formats.Limits
@@ -68,7 +71,10 @@ func (s *splitter) next(p *parser) (*chunk, error) {
 		text = slices.Grow(text, more+1+padding)
 		n, err := s.fill(text[len(text):][:more])
 		text = text[:len(text)+n]
-		if err = errors.Join(err, s.limits.CheckBytes(int64(len(text)))); err != nil {
+		if err == nil && len(text) > 2*chunkSize { // one very long statement, which is parsed before it is counted
+			err = s.limits.CheckBytes(mostGrowth * int64(len(text)))
+		}
+		if err != nil {
 			s.r = nil
 			return nil, err
 		}
@@ -77,7 +83,7 @@ func (s *splitter) next(p *parser) (*chunk, error) {
 		}
 	}
 	s.rest = append(s.rest[:0], text[end:]...)
-	if p.text = text[:end]; s.r == nil {
+	if p.text, p.last = text[:end], s.r == nil; p.last {
 		p.text = append(bytes.TrimRight(p.text, "\x00\x1a"), '\n')
 	}
 	s.chunks = append(s.chunks, new(chunk))

@@ -26,7 +26,7 @@ func (p *parser) face(text []byte, i int) int {
 	if sides > 3 {
 		p.polygons = append(p.polygons, polygon{int32(start), int32(sides)})
 	}
-	if sides == 0 || sides < 3 && i+1+padding == len(text) {
+	if cutShort := p.last && i+1+padding == len(text); sides == 0 || sides < 3 && cutShort {
 		p.err = errors.New("the face has fewer than three corners")
 	}
 	if sides >= 3 { // some exporters write a loose edge as a face

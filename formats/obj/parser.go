@@ -48,6 +48,7 @@ func (c *chunk) size() int64 {
 // parser holds memory that is reused from one chunk to the next.
 type parser struct {
 	text []byte // ends with a line end
+	last bool   // text is the end of the file, with a line end added
 	chunk
 }
 

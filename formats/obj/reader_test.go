@@ -134,6 +134,12 @@ func TestLargeFilesReadAcrossChunks(t *testing.T) {
 	}
 }
 
+func TestLooseEdgesArePassedOverWhereverAChunkEnds(t *testing.T) {
+	if m := decode(t, square+"f 1 2 3\n"+strings.Repeat("f 1 2\n", 100_000)); len(m.Parts[0].Indices) != 3 {
+		t.Errorf("got %v", m.Parts[0].Indices)
+	}
+}
+
 func TestAPositionInManyFacesKeepsOneVertexForEachUV(t *testing.T) {
 	text := square
 	for i := range 200 {
@@ -166,6 +172,10 @@ func TestFaultsAreNamed(t *testing.T) {
 	}
 	if _, err := obj.Decode([]byte(strip(1000)), formats.Limits{Bytes: 100_000}); !errors.Is(err, formats.ErrLimit) {
 		t.Errorf("past the limit: %v", err)
+	}
+	endless := strings.NewReader(square + "f" + strings.Repeat(" 1", 1<<20))
+	if _, err := obj.Read(endless, 0, formats.Limits{Bytes: 8 << 20}); !errors.Is(err, formats.ErrLimit) || endless.Len() == 0 {
+		t.Errorf("an endless face: %v, with %d bytes unread", err, endless.Len())
 	}
 	broken := io.MultiReader(strings.NewReader(sign), iotest.ErrReader(io.ErrUnexpectedEOF))
 	if _, err := obj.Read(broken, 0, formats.Limits{}); !errors.Is(err, io.ErrUnexpectedEOF) {
