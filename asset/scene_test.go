@@ -50,10 +50,10 @@ func looseAndPacked(t *testing.T, fsys fs.FS, test func(*testing.T, *loader.Mana
 func TestMapsAreDrawnAsTiledDrawsThem(t *testing.T) {
 	looseAndPacked(t, tiledMaps, func(t *testing.T, m *loader.Manager) {
 		for _, key := range loader.Must(fs.Glob(tiledMaps, "*.tm[xj]")) {
-			expected, err := fs.ReadFile(tiledMaps, key[:len(key)-3]+"expected.png")
-			if err != nil {
+			if strings.HasPrefix(key, "objects") { // nothing but shapes
 				continue
 			}
+			expected := loader.Must(fs.ReadFile(tiledMaps, key[:len(key)-3]+"expected.png"))
 			level, want := loader.Must(m.Load(key)).(*asset.Scene), loader.Must(png.Decode(bytes.NewReader(expected)))
 			op, got := &ebiten.DrawImageOptions{}, ebiten.NewImage(want.Bounds().Dx(), want.Bounds().Dy())
 			op.GeoM.Translate(float64(-level.Bounds().Min.X), float64(-level.Bounds().Min.Y))
@@ -161,6 +161,16 @@ func TestMapReloadsInPlace(t *testing.T) {
 		m := letterMapFiles.mount(t)
 		level := loader.Must(loader.From[asset.Scene](m, "a.tmx"))
 		change.overlay(t, m, func() bool { return mapLetters(level, 0, 0) == want })
+	}
+}
+
+func TestALayerKeptAcrossAReloadIsSafeToDraw(t *testing.T) {
+	m := textFiles{"a.tmx": letterMap("", `<imagelayer><image source="a.png"/></imagelayer>`), "a.png": lettersPNG("a")}.mount(t)
+	level := loader.Must(loader.From[asset.Scene](m, "a.tmx"))
+	kept := level.Layers[0]
+	textFiles{"a.tmx": letterMap("", "")}.overlay(t, m, func() bool { return len(level.Layers) == 0 })
+	if got := lettersDrawn(1, 1, func(dst *ebiten.Image) { level.DrawLayer(dst, kept, 0, nil) }); got != "." {
+		t.Errorf("it drew %s", got)
 	}
 }
 

@@ -51,7 +51,8 @@ func (s *Scene) DrawLayer(dst *ebiten.Image, l *tiled.Layer, t time.Duration, op
 			p.object(o)
 		}
 	}
-	if l.Kind == tiled.ImageLayer && l.Image != tiled.NoImage {
+	// The game may have kept l from before a reload that left fewer images.
+	if l.Kind == tiled.ImageLayer && l.Image != tiled.NoImage && l.Image < len(s.Textures) {
 		p.picture(l)
 	}
 }

@@ -52,6 +52,7 @@ type job struct {
 	m        *Map
 	limits   formats.Limits
 	nodes    int
+	read     int64 // bytes of other files, which many spellings of one name could multiply
 	pending  []cellData
 	files    map[string]*reader // by path
 	images   map[imageKey]int
@@ -118,6 +119,10 @@ func (r *reader) open(ref string) (*reader, error) {
 	}
 	f, err := r.file.Open(ref)
 	if err != nil {
+		return nil, err
+	}
+	r.read += int64(len(f.Data))
+	if err := r.limits.CheckBytes(r.read); err != nil {
 		return nil, err
 	}
 	return r.newReader(f)
