@@ -33,6 +33,9 @@ func (e *NotFoundError) Error() string {
 	var places []string
 	for _, m := range e.in.Mounts {
 		places = append(places, m.Location)
+		if warnings := formats.Describe(m.Container).Warnings; len(warnings) > 0 {
+			why += fmt.Sprintf("; %s has a fault that may hide it: %v", m.Location, warnings[0])
+		}
 	}
 	return "not found in " + strings.Join(places, ", ") + e.hint() + why
 }
