@@ -13,6 +13,7 @@ import (
 	"github.com/satchel/satchel/formats/fres"
 	"github.com/satchel/satchel/formats/tree"
 	"github.com/satchel/satchel/formats/walgelijk"
+	"github.com/satchel/satchel/formats/wwproj"
 )
 
 var all = map[string]containertest.Format{
@@ -25,6 +26,7 @@ var all = map[string]containertest.Format{
 	"walgelijk tar": {Name: "test.tar", Write: walgelijk.Write, Hold: isASCII, Checksummed: true},
 	"walgelijk zip": {Name: "test.zip", Write: walgelijk.Write, Hold: isASCII, Checksummed: true},
 	"assetdb":       {Name: "test.db", Write: assetdb.Write, Hold: isNoVariant, Stride: 61},
+	"wwproj":        {Name: "test.wwproj", Write: wwproj.Write, Hold: isPlainFile},
 }
 
 func TestEveryFormatConforms(t *testing.T) {
@@ -59,5 +61,11 @@ func writeDescribedPack(descriptor string, items []formats.Item, o formats.Write
 func fitsAnyDisk(e *formats.Entry) bool { return e.Key != "Twin.txt" }
 
 func isASCII(e *formats.Entry) bool { return !strings.Contains(e.Key, "é") }
+
+// isPlainFile also strips what is more than a name and bytes.
+func isPlainFile(e *formats.Entry) bool {
+	e.Flags, e.MIME, e.Dependencies = "", "", nil
+	return isNoVariant(e) && e.Type == formats.TypeOf(e.Key)
+}
 
 func isNoVariant(e *formats.Entry) bool { return e.Name() == e.Key }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math"
 	"slices"
 	"sync"
@@ -78,8 +79,8 @@ func (b *batch) read(r *Resource) ([]byte, error) {
 	for int64(len(b.plain)) < end {
 		if b.stopped == nil {
 			err := b.inflate(end)
-			if err != nil && !errors.Is(err, io.EOF) && !vfs.Lasting(err) {
-				return nil, err
+			if _, unread := errors.AsType[*fs.PathError](err); unread || err != nil && !errors.Is(err, io.EOF) && !vfs.Lasting(err) {
+				return nil, err // the next read tries again
 			}
 			if b.stopped = err; err != nil {
 				b.closeInflater()
