@@ -165,7 +165,7 @@ func claiming(t *testing.T, side uint16) map[string][]byte {
 }
 
 func TestAHeaderThatClaimsTooMuchIsRefusedBeforeAllocating(t *testing.T) {
-	overLimit, overFile := claiming(t, 40000), claiming(t, 16000)
+	overLimit, overFile := claiming(t, 20000), claiming(t, 16000)
 	delete(overFile, "GIF") // a few bytes of these can fill any size
 	delete(overFile, "WebP")
 	var before, after runtime.MemStats

@@ -19,11 +19,13 @@ func chunk(name string, body []byte) []byte {
 	return binary.BigEndian.AppendUint32(append(binary.BigEndian.AppendUint32(nil, uint32(len(body))), named...), crc32.ChecksumIEEE(named))
 }
 
+var compressor, _ = zlib.NewWriterLevel(nil, zlib.HuffmanOnly)
+
 func file(header, rows []byte, others ...[]byte) []byte {
 	var stream bytes.Buffer
-	w, _ := zlib.NewWriterLevel(&stream, zlib.HuffmanOnly)
-	_, _ = w.Write(rows)
-	_ = w.Close()
+	compressor.Reset(&stream)
+	_, _ = compressor.Write(rows)
+	_ = compressor.Close()
 	return slices.Concat([]byte(Signature), chunk("IHDR", header), slices.Concat(others...),
 		chunk("IDAT", stream.Next(1)), chunk("IDAT", nil), chunk("IDAT", stream.Bytes()), chunk("IEND", nil))
 }
