@@ -53,7 +53,7 @@ func Parse(list string) (Flags, error) {
 	var f Flags
 	for name := range strings.FieldsFuncSeq(list, func(r rune) bool { return strings.ContainsRune(",+ ", r) }) {
 		flag := Named(name)
-		if flag == 0 && name != "any" {
+		if flag == 0 && !strings.EqualFold(name, "any") {
 			return 0, fmt.Errorf("unknown platform %q (known: %s)", name, strings.Join(names[:], ", "))
 		}
 		f |= flag

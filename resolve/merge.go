@@ -58,22 +58,52 @@ func (n *Namespace) overlay(beneath []Found, l layer) []Found {
 			add(e)
 		}
 	}
+	if len(beneath) == 0 {
+		return merged
+	}
 	// Where variants of both mounts apply, the later mount wins, but within one
-	// container the more specific variant does. So the winner is repeated for that case.
-	for _, upper := range l.entries {
-		for _, lower := range beneath {
-			both := formats.Entry{Platform: upper.Platform | lower.Platform, Locale: max(upper.Locale, lower.Locale)}
-			applies := func(e *formats.Entry) bool { return serves(e, both.Platform, both.Locale) }
-			if upper.Removed || !possible(both.Platform) || !applies(&upper) || !applies(&lower.Entry) || compare(&upper, &lower.Entry, "") > 0 ||
-				slices.ContainsFunc(merged, func(f Found) bool { return sameVariant(&f.Entry, &both) }) {
-				continue
+	// container the more specific variant does. So the winner is repeated for each such case.
+	for _, both := range overlaps(merged) {
+		applies := func(e *formats.Entry) bool { return serves(e, both.Platform, both.Locale) }
+		winner := best(l.entries, nil, "", applies)
+		if winner == nil {
+			continue
+		}
+		var top *Found
+		for i := range merged {
+			if f := &merged[i]; applies(&f.Entry) && (top == nil || compare(&f.Entry, &top.Entry, "") > 0) {
+				top = f
 			}
-			winner := *best(l.entries, nil, upper.Key, applies)
-			winner.Platform, winner.Locale = both.Platform, both.Locale
-			add(winner)
+		}
+		if top.Mount != l.mount || top.Handle != winner.Handle || top.Path != winner.Path {
+			repeat := *winner
+			repeat.Platform, repeat.Locale = both.Platform, both.Locale
+			add(repeat)
 		}
 	}
 	return merged
+}
+
+// overlaps returns each case in which several variants may apply, the least specific first.
+func overlaps(variants []Found) (cases []formats.Entry) {
+	masks, locales := []platform.Flags{0}, []string{""}
+	for _, f := range variants {
+		for _, mask := range masks {
+			if both := mask | f.Platform; possible(both) && !slices.Contains(masks, both) {
+				masks = append(masks, both)
+			}
+		}
+		if !slices.Contains(locales, f.Locale) {
+			locales = append(locales, f.Locale)
+		}
+	}
+	for _, mask := range masks {
+		for _, locale := range locales {
+			cases = append(cases, formats.Entry{Platform: mask, Locale: locale})
+		}
+	}
+	slices.SortFunc(cases, func(a, b formats.Entry) int { return cmp.Or(compare(&a, &b, ""), strings.Compare(a.Locale, b.Locale)) })
+	return cases
 }
 
 // possible reports whether one process can have all of f.
