@@ -75,8 +75,9 @@ func (c *verifier) assets(found []resolve.Found) error {
 		ns := c.sources.Over(c.sources.Mounts)
 		ns.Platform, ns.Locale = to.platform, to.locale
 		slices.SortFunc(variants, func(a, b *resolve.Found) int { return cmp.Compare(a.Path, b.Path) }) // a batch is read in order
+		blocked := blockers(ns, variants)
 		_ = parallel.For(len(variants), func(i int) error {
-			c.asset(m, ns, variants[i])
+			c.asset(m, ns, variants[i], blocked[variants[i].Source()])
 			c.step()
 			return nil
 		})
@@ -99,7 +100,38 @@ func (c *verifier) step() {
 	}
 }
 
-func (c *verifier) asset(m *loader.Manager, ns *resolve.Namespace, f *resolve.Found) {
+// blockers returns, for each asset that a missing key or a cycle further down
+// keeps from loading, the declared dependency that leads there. Loading each
+// asset of a long chain to find that out would take the square of its length.
+func blockers(ns *resolve.Namespace, roots []*resolve.Found) map[resolve.Source]string {
+	blocked, broken := map[resolve.Source]string{}, map[resolve.Source]bool{}
+	open := map[resolve.Source]bool{} // false once visited
+	var visit func(f *resolve.Found)
+	visit = func(f *resolve.Found) {
+		source := f.Source()
+		if _, seen := open[source]; seen || len(f.Dependencies) == 0 {
+			return
+		}
+		open[source] = true
+		for _, key := range f.Dependencies {
+			dep, err := ns.Dependency(*f, key)
+			if err != nil || open[dep.Source()] {
+				broken[source] = true // the fault is here, and loading will describe it
+			} else if visit(&dep); broken[dep.Source()] || blocked[dep.Source()] != "" {
+				blocked[source] = key
+			}
+		}
+		if open[source] = false; broken[source] {
+			delete(blocked, source)
+		}
+	}
+	for _, f := range roots {
+		visit(f)
+	}
+	return blocked
+}
+
+func (c *verifier) asset(m *loader.Manager, ns *resolve.Namespace, f *resolve.Found, blocker string) {
 	if got, _ := ns.Resolve(f.Name()); got.Source() != f.Source() || c.damaged[f.Source()] {
 		return // this audience gets another variant, or the fault is known
 	}
@@ -109,6 +141,10 @@ func (c *verifier) asset(m *loader.Manager, ns *resolve.Namespace, f *resolve.Fo
 		c.lacking.Store(f.Key, true)
 		c.fault(f.Name(), fmt.Sprintf("needs %q: %s", ref, c.describe(err)))
 	})
+	if blocker != "" {
+		c.fault(f.Name(), fmt.Sprintf("needs %q, which cannot be loaded", blocker))
+		return
+	}
 	loaded, err := m.Load(f.Name())
 	if err == nil {
 		err = inspectWhole(f, loaded)
