@@ -65,7 +65,8 @@ func (s *splitter) next(p *parser) (*chunk, error) {
 	if s.r == nil {
 		return nil, nil
 	}
-	text, end := append(p.text[:0], s.rest...), 0
+	text, end := p.text[:0], 0
+	text = append(text, s.rest...)
 	for end == 0 && s.r != nil {
 		more := max(chunkSize, len(text))
 		text = slices.Grow(text, more+1+padding)

@@ -92,8 +92,8 @@ func (p *parser) parse() chunk {
 		corners: p.corners[:0], polygons: p.polygons[:0], lines: countLines(p.text),
 	}
 	joinLines(p.text)
-	end := len(p.text)
-	text := append(p.text, make([]byte, padding)...)
+	text, end := p.text, len(p.text)
+	text = append(text, make([]byte, padding)...)
 	for i := 0; i < end; i++ {
 		start := i
 		if i = p.statement(text, skipSpace(text, i)); p.err != nil {
