@@ -12,10 +12,6 @@ import (
 )
 
 const (
-	// A stream fetches streamAhead blocks at a time, once fewer than streamLow are at hand.
-	streamAhead = 16
-	streamLow   = 4
-
 	unreadBytes = 64 << 20
 	recentBytes = 16 << 20
 )
@@ -84,17 +80,13 @@ func (s *blockStore) readAt(to []byte, offset int64) error {
 		if len(blocks) == 0 {
 			return fmt.Errorf("%w: its entries overlap at byte %d", bpkg.ErrDamaged, offset)
 		}
-		// A whole entry is one request. A stream asks for a block at a time.
-		wanted := blocks
+		wanted := blocks // a whole entry, unless a stream asks for one block
 		if int64(len(to)) == blocks[0].Size {
-			wanted = blocks[:min(len(blocks), streamAhead)]
+			wanted = blocks[:1]
 		}
 		data, err := s.get(wanted)
 		if err != nil {
 			return err
-		}
-		if len(wanted) > streamLow && !s.has(wanted[streamLow]) {
-			s.demand(wanted[streamLow:])
 		}
 		to, blocks = to[copy(to, data):], blocks[1:]
 	}
@@ -113,7 +105,7 @@ func (s *blockStore) get(blocks []bpkg.Block) ([]byte, error) {
 			if data, ok := s.disk.Get(s.key(b), nil); ok && b.Check(data) == nil {
 				return data, nil
 			}
-			f = s.demand(blocks)
+			f = s.demand(slices.Insert(s.missing(blocks[1:]), 0, b))
 		}
 		if f != nil {
 			if <-f.done; f.data != nil || f.err != nil {
@@ -143,18 +135,21 @@ func (s *blockStore) atHand(b bpkg.Block) bool {
 	return s.flights[b.Offset] != nil || s.unread.Contains(b.Offset) || s.recent.Contains(b.Offset)
 }
 
-func (s *blockStore) has(b bpkg.Block) bool {
+// lacks reports whether a block has yet to be asked for.
+func (s *blockStore) lacks(b bpkg.Block) bool {
 	s.mu.Lock()
 	atHand := s.atHand(b)
 	s.mu.Unlock()
-	return atHand || s.disk.Has(s.key(b))
+	return !atHand && !s.disk.Has(s.key(b))
 }
 
-// demand starts fetching blocks now, the first even if the disk seems to have
-// it. It returns that one's flight, or nil if it has landed.
+func (s *blockStore) missing(blocks []bpkg.Block) []bpkg.Block {
+	return slices.DeleteFunc(slices.Clone(blocks), func(b bpkg.Block) bool { return !s.lacks(b) })
+}
+
+// demand starts fetching blocks now. It returns the first one's flight, or nil if that has landed.
 func (s *blockStore) demand(blocks []bpkg.Block) *flight {
 	first := blocks[0]
-	blocks = slices.Insert(slices.DeleteFunc(slices.Clone(blocks[1:]), s.has), 0, first)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if planned := s.plan.spans[first.Offset]; planned != nil {

@@ -48,7 +48,7 @@ func merge(blocks []bpkg.Block, size int64) (runs [][]bpkg.Block) {
 
 // prefetch plans the blocks that are not cached, in about the order given.
 func (s *blockStore) prefetch(ctx context.Context, blocks []bpkg.Block) {
-	blocks = slices.DeleteFunc(blocks, s.has)
+	blocks = s.missing(blocks)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var total int64

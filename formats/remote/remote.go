@@ -166,8 +166,13 @@ func (p *Pack) ReadEntry(e *formats.Entry, buf []byte) ([]byte, error) {
 
 // Open streams an entry, fetching a few megabytes ahead of where it is read.
 func (p *Pack) Open(e *formats.Entry) (io.ReadSeekCloser, error) {
-	p.blocks.learn(p.Blocks(e))
-	return p.Pack.Open(e)
+	r, err := p.Pack.Open(e)
+	if err != nil {
+		return nil, err
+	}
+	blocks := p.Blocks(e)
+	p.blocks.learn(blocks)
+	return &stream{ReadSeekCloser: r, store: p.blocks, blocks: blocks, blockSize: p.BlockSize()}, nil
 }
 
 // Prefetch starts fetching entries. Neighbours share a request, and several requests run at once.

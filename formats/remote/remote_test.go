@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"sync"
 	"testing"
+	"testing/iotest"
 
 	"github.com/satchel/satchel/formats"
 	"github.com/satchel/satchel/formats/remote"
@@ -47,20 +48,30 @@ func TestAStreamFetchesMegabytesAtATimeAndSeeks(t *testing.T) {
 	stream, _ := p.Open(&entriesOf(t, p, "song")[0])
 	s.since()
 
-	end := make([]byte, 100)
-	_, _ = stream.Seek(-100, io.SeekEnd)
-	if _, err := io.ReadFull(stream, end); err != nil || !bytes.HasSuffix(song, end) {
-		t.Fatalf("the end is wrong: %v", err)
+	piece := make([]byte, 100)
+	at, _ := stream.Seek(-9<<20, io.SeekEnd)
+	if _, err := io.ReadFull(stream, piece); err != nil || !bytes.HasPrefix(song[at:], piece) {
+		t.Fatalf("the piece is wrong: %v", err)
 	}
 	if requests, sent := s.since(); requests != 1 || sent > 300<<10 {
-		t.Errorf("the end took %d requests and %d bytes", requests, sent)
+		t.Errorf("the piece took %d requests and %d bytes", requests, sent)
 	}
 	_, _ = stream.Seek(0, io.SeekStart)
 	if all, err := io.ReadAll(stream); !bytes.Equal(all, song) {
 		t.Fatalf("the whole is wrong: %v", err)
 	}
-	if requests, sent := s.since(); requests > 5 || sent > len(song) {
+	if requests, sent := s.since(); requests > 7 || sent > len(song) {
 		t.Errorf("the whole took %d requests and %d bytes", requests, sent)
+	}
+}
+
+func TestAShortStreamIsOneRequest(t *testing.T) {
+	c := sample(1, 0)
+	s := serve(t, c.pack(t))
+	p := mount(t, s.url, remote.Options{})
+	stream, _ := p.Open(&entriesOf(t, p, "large")[0])
+	if err := iotest.TestReader(stream, c["large"]); err != nil || s.requests.Load() != 3 {
+		t.Errorf("%d requests: %.200v", s.requests.Load(), err)
 	}
 }
 

@@ -60,7 +60,12 @@ func openFLAC(f *file, start int64, info *Info) (codec, error) {
 	}
 	// Decoding the last block shows that the file is whole, and gives the
 	// length where the encoder wrote to a pipe.
-	c.seek(1 << 36)
+	for span := int64(8 << 10); f.size-span > c.first.offset; span *= 2 {
+		if m, ok := c.nextMark(f.size-span, f.size-span/2); ok {
+			c.offset = m.offset
+			break
+		}
+	}
 	for end := int64(0); c.frames == 0 || end < c.frames; info.Frames = max(end, c.frames) {
 		run, first, err := c.next()
 		if errors.Is(err, io.EOF) && c.frames == 0 {
