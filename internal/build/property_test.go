@@ -107,7 +107,7 @@ func content(m *loader.Manager, key string) string {
 	switch loaded := must(m.Load(key)).(type) {
 	case *asset.Texture:
 		pixels := must(loader.From[asset.Pixels](m, key))
-		return fmt.Sprint(len(loaded.Levels), pixels.Rect, pixels.Pix)
+		return fmt.Sprintf("%d %v %x", len(loaded.Levels), pixels.Rect, pixels.Pix)
 	case *asset.Model:
 		var corners [][3]float32
 		for _, i := range loaded.Parts[0].Indices {

@@ -207,7 +207,7 @@ func (l *linker) quoted(f *resolve.Found, text []byte) []byte {
 		} else if strings.Contains(ref, `\`) {
 			_ = json.Unmarshal(text[start:at+1], &ref) // else the backslashes are a Windows path's
 		}
-		if !strings.Contains(ref, ":") && !(l.sourceIDs && isID(ref)) {
+		if mayNameSource := strings.Contains(ref, ":") || l.sourceIDs && isID(ref); !mayNameSource {
 			continue
 		}
 		key, ok := l.inFile(f, ref)

@@ -40,7 +40,7 @@ func Write(s *build.Sources, output, pkg string) (*Result, error) {
 	if err == nil && len(old) > 0 && !bytes.HasPrefix(old, []byte(strings.TrimSpace(header))) {
 		return nil, fmt.Errorf("%s was not written by satchel keys; choose another output", output)
 	}
-	keys, err := typedKeys(s)
+	keys, err := typedKeys(s, output)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,7 @@ func Write(s *build.Sources, output, pkg string) (*Result, error) {
 	return &Result{output, pkg, keys}, err
 }
 
-func typedKeys(s *build.Sources) ([]Key, error) {
+func typedKeys(s *build.Sources, output string) ([]Key, error) {
 	found, err := s.Merged()
 	if err != nil {
 		return nil, err
@@ -64,6 +64,14 @@ func typedKeys(s *build.Sources) ([]Key, error) {
 		return nil, err
 	}
 	defer m.Close()
+	generated, _ := os.Stat(output) // it may lie among the assets; SameFile takes nil
+	found = slices.DeleteFunc(found, func(f resolve.Found) bool {
+		if f.Ext() != ".go" {
+			return false
+		}
+		info, _ := os.Stat(filepath.Join(f.Mount.Location, f.Path))
+		return os.SameFile(info, generated)
+	})
 	found = slices.CompactFunc(found, func(a, b resolve.Found) bool { return a.Key == b.Key })
 	keys := make([]Key, len(found))
 	return keys, parallel.For(len(found), func(i int) error {
