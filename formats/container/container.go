@@ -44,8 +44,8 @@ func openOnDisk(location string, info fs.FileInfo, o Options) (formats.Container
 	}
 	// A link that the caller named is followed, and the companions are beside its target.
 	target, err := filepath.EvalSymlinks(location)
-	if err != nil {
-		target = location // some Windows volumes cannot say
+	if err != nil || filepath.Base(target) != filepath.Base(location) { // another name may not tell the kind
+		target = location
 	}
 	dir, err := vfs.Folder(filepath.Dir(target), o.FollowLinks)
 	if err != nil {

@@ -38,7 +38,7 @@ func FuzzTarAgreesWithArchiveTar(f *testing.F) {
 			return
 		}
 		want, _ := io.ReadAll(r)
-		if _, err := r.Next(); err != io.EOF { //nolint:errorlint // a later entry may replace this one
+		if _, err := r.Next(); err != io.EOF { // a later entry may replace this one
 			return
 		}
 		if got, err := fs.ReadFile(a, h.Name); err != nil || !bytes.Equal(got, want) {
