@@ -186,14 +186,6 @@ func (x *Index) Stat(name string) (fs.FileInfo, error) {
 	return fs.Stat(x.fsys, name)
 }
 
-// ReadDir lists the folder with exactly this path, as the file system does.
-func (x *Index) ReadDir(name string) ([]fs.DirEntry, error) {
-	if err := x.allowed(name); err != nil {
-		return nil, err
-	}
-	return fs.ReadDir(x.fsys, name)
-}
-
 // Stream opens a file so that it can seek.
 func (x *Index) Stream(name string) (io.ReadSeekCloser, error) {
 	f, err := x.Open(name)

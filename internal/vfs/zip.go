@@ -10,8 +10,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
-
 	"github.com/satchel/satchel/formats"
 )
 
@@ -157,6 +155,10 @@ func (e *zipEntry) field(id uint64) string {
 	return ""
 }
 
+// codePage437 is its upper half. Importing x/text's would add every code page to a web game.
+var codePage437 = []rune("ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐" +
+	"└┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u00a0")
+
 // path returns e's name as UTF-8. Many tools write that without saying so. Any
 // other name is in Info-ZIP's Unicode field, or else in code page 437.
 func (e *zipEntry) path() string {
@@ -167,8 +169,13 @@ func (e *zipEntry) path() string {
 	if f := e.field(unicodePath); len(f) > 5 && uint32(number(f[1:5])) == crc32.ChecksumIEEE([]byte(e.name)) {
 		return f[5:]
 	}
-	name, _ := charmap.CodePage437.NewDecoder().String(e.name) // every byte has a meaning
-	return name
+	name := make([]rune, len(e.name))
+	for i, c := range []byte(e.name) {
+		if name[i] = rune(c); c >= utf8.RuneSelf {
+			name[i] = codePage437[c-utf8.RuneSelf]
+		}
+	}
+	return string(name)
 }
 
 func (z *zipFile) add(a *Archive, e *zipEntry, at int64) error {
