@@ -41,7 +41,10 @@ func fontCollection(fonts ...[]byte) string {
 var fontFiles = textFiles{"ui.ttf": string(goregular.TTF), "both.ttc": fontCollection(goregular.TTF, gomono.TTF), "unnamed": string(gomono.TTF)}
 
 // isGoMono reports whether a face of size 20 has Go Mono's width, which is 0.6 of the size.
-func isGoMono(face text.Face) bool { return math.Abs(text.Advance("iiiii", face)-5*12) < 0.5 }
+func isGoMono(face text.Face) bool {
+	width, _ := text.Measure("iiiii", face, 0)
+	return math.Abs(width-5*12) < 0.5
+}
 
 func ExampleFont() {
 	m := loader.New(loader.Options{})
@@ -50,7 +53,8 @@ func ExampleFont() {
 
 	font := loader.Must(loader.From[asset.Font](m, "both.ttc#Go Mono"))
 	// A game calls text.Draw(screen, "Score", font.Face(20), nil).
-	fmt.Printf("%s, %.0f pixels\n", font.Source.Metadata().Family, text.Advance("Score", font.Face(20)))
+	width, _ := text.Measure("Score", font.Face(20), 0)
+	fmt.Printf("%s, %.0f pixels\n", font.Source.Metadata().Family, width)
 	// Output: Go Mono, 60 pixels
 }
 

@@ -148,34 +148,44 @@ func reportBest(b *testing.B, plain, ours func() time.Duration) {
 	b.ReportMetric(float64(plainBest)/float64(ourBest), "x-plain")
 }
 
-// BenchmarkEffects makes eight effects of a second at 44.1 kHz ready to play at 48 kHz, loading one after another.
+// raceCopies loads 16 copies of a file from a folder: the plain way one after
+// another, and Satchel both one after another and by Preload.
+func raceCopies(b *testing.B, extension string, file []byte, plain func(data []byte) error) {
+	files := map[string][]byte{}
+	for i := range 16 {
+		files[fmt.Sprint(i, ".", extension)] = file
+	}
+	folder, _ := looseAndPackedFiles(b, files)
+	each := func(load func(key string) error) (err error) {
+		for key := range files {
+			err = errors.Join(err, load(key))
+		}
+		return err
+	}
+	race := func(name string, ours func(m *loader.Manager) error) {
+		b.Run(name, func(b *testing.B) {
+			reportBest(b, func() time.Duration {
+				return timeWork(b, func() error {
+					return each(func(key string) error { return plain(loader.Must(os.ReadFile(filepath.Join(folder, key)))) })
+				})
+			}, func() time.Duration { return timeMounted(b, folder, ours) })
+		})
+	}
+	race("Load", func(m *loader.Manager) error {
+		return each(func(key string) error { _, err := m.Load(key); return err })
+	})
+	race("Preload", func(m *loader.Manager) error { return m.Preload(b.Context(), "*").Wait() })
+}
+
+// BenchmarkEffects makes effects of a second at 44.1 kHz ready to play at 48 kHz.
 func BenchmarkEffects(b *testing.B) {
 	eachSoundKind(b, 1, func(b *testing.B, kind soundKind, file []byte) {
-		files := map[string][]byte{}
-		for i := range 8 {
-			files[fmt.Sprint(i, ".", kind.name)] = file
-		}
-		folder, _ := looseAndPackedFiles(b, files)
-		each := func(load func(key string) error) (err error) {
-			for key := range files {
-				err = errors.Join(err, load(key))
-			}
-			return err
-		}
-		plain := func(key string) error {
-			data := loader.Must(os.ReadFile(filepath.Join(folder, key)))
+		raceCopies(b, kind.name, file, func(data []byte) error {
 			stream, length, err := kind.decode(bytes.NewReader(data))
 			if err == nil {
 				_, err = io.ReadAll(audio.ResampleReaderF32(stream, length, 44100, 48000))
 			}
 			return err
-		}
-		reportBest(b, func() time.Duration {
-			return timeWork(b, func() error { return each(plain) })
-		}, func() time.Duration {
-			return timeMounted(b, folder, func(m *loader.Manager) error {
-				return each(func(key string) error { _, err := m.Load(key); return err })
-			})
 		})
 	})
 }
@@ -231,24 +241,21 @@ func BenchmarkMusic(b *testing.B) {
 	})
 }
 
-// BenchmarkFontAndShader loads each from a folder.
-func BenchmarkFontAndShader(b *testing.B) {
+func BenchmarkFonts(b *testing.B) {
+	raceCopies(b, "ttf", goregular.TTF, func(data []byte) error {
+		_, err := text.NewGoTextFaceSource(bytes.NewReader(data))
+		return err
+	})
+}
+
+func BenchmarkShaders(b *testing.B) {
 	shader := []byte("//kage:unit pixels\npackage main\nvar Time float\n")
 	for i := range 20 {
 		shader = fmt.Appendf(shader, "func wave%d(p vec2) float { return sin(p.x*%[1]d+Time) * cos(length(p)-Time) }\n", i)
 	}
 	shader = append(shader, "func Fragment(_ vec4, p vec2, c vec4) vec4 { return c * wave3(p) }\n"...)
-	folder, _ := looseAndPackedFiles(b, map[string][]byte{"font.ttf": goregular.TTF, "shader.kage": shader})
-	for key, plain := range map[string]func([]byte) error{
-		"font.ttf":    func(data []byte) error { _, err := text.NewGoTextFaceSource(bytes.NewReader(data)); return err },
-		"shader.kage": func(data []byte) error { _, err := ebiten.NewShader(data); return err },
-	} {
-		b.Run(key, func(b *testing.B) {
-			reportBest(b, func() time.Duration {
-				return timeWork(b, func() error { return plain(loader.Must(os.ReadFile(filepath.Join(folder, key)))) })
-			}, func() time.Duration {
-				return timeMounted(b, folder, func(m *loader.Manager) error { _, err := m.Load(key); return err })
-			})
-		})
-	}
+	raceCopies(b, "kage", shader, func(data []byte) error {
+		_, err := ebiten.NewShader(data)
+		return err
+	})
 }

@@ -23,9 +23,9 @@ func (f folder) open(name string) (kage.File, error) {
 	return kage.File{Name: name, Data: []byte(source), Include: f.open}, nil
 }
 
-func (f folder) join(limits formats.Limits) (*kage.Program, error) {
+func (f folder) join() (*kage.Program, error) {
 	main, _ := f.open("main")
-	return kage.Join(main, limits)
+	return kage.Join(main, formats.Limits{})
 }
 
 func include(name string) string { return `//satchel:include "` + name + "\"\n" }
@@ -52,7 +52,7 @@ func TestEachFileIsIncludedOnceAndAfterThePackageClause(t *testing.T) {
 		for name, source := range f {
 			f[name] = strings.ReplaceAll(source, "\n", newline)
 		}
-		p, err := f.join(formats.Limits{})
+		p, err := f.join()
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -79,7 +79,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		"has no Fragment function":  {"main": "//kage:unit pixels\npackage main\nfunc fragment() {}"},
 		"Big has 4294967296":        {"main": "package main\nvar Big [1 << 32]float\nfunc Fragment() {}"},
 	} {
-		p, err := f.join(formats.Limits{})
+		p, err := f.join()
 		if err == nil {
 			_, err = p.Compile(func([]byte) error { return nil })
 		}
@@ -94,7 +94,7 @@ func TestALongChainOfIncludesIsRefused(t *testing.T) {
 	for i := range 300 {
 		f[fmt.Sprint(i)] = include(fmt.Sprint(i + 1))
 	}
-	if _, err := f.join(formats.Limits{}); !errors.Is(err, formats.ErrLimit) {
+	if _, err := f.join(); !errors.Is(err, formats.ErrLimit) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -109,7 +109,7 @@ var Odd [min(1, 2)]float
 func Fragment() vec4 { var local int }`
 
 func TestUniformsHaveTheirSizes(t *testing.T) {
-	p, _ := folder{"main": withUniforms}.join(formats.Limits{})
+	p, _ := folder{"main": withUniforms}.join()
 	got, err := p.Compile(func([]byte) error { return nil })
 	if want := "[{Time float 1} {A ivec3 3} {B ivec3 3} {Lights vec2 12} {Bones mat4 48} {Odd float -1}]"; fmt.Sprint(got) != want {
 		t.Errorf("got %v, %v", got, err)
@@ -119,7 +119,7 @@ func TestUniformsHaveTheirSizes(t *testing.T) {
 func FuzzJoin(f *testing.F) {
 	f.Add(include("a")+withUniforms, "//kage:unit pixels\npackage main\nconst n = int(2.0) % 3\nvar U [-n]bool", "3:1: fault")
 	f.Fuzz(func(t *testing.T, main, included, fault string) {
-		p, err := folder{"main": main, "a": included}.join(formats.Limits{})
+		p, err := folder{"main": main, "a": included}.join()
 		if err != nil {
 			return
 		}

@@ -10,6 +10,8 @@ import (
 )
 
 // flac reads the format of RFC 9639, whose frames are called blocks here.
+// The usual library, mewkiz/flac, refuses 32-bit files, prints to the log for
+// some sample rates, and decodes a whole file to seek in it.
 type flac struct {
 	file      *file
 	first     mark
@@ -55,29 +57,33 @@ func openFLAC(f *file, start int64, info *Info) (codec, error) {
 		c.offset += int64(size)
 	}
 	c.first.offset = c.offset
-	if info.Frames = c.frames; c.offset == f.size && c.frames == 0 {
-		return c, nil
-	}
-	// Decoding the last block shows that the file is whole, and gives the
-	// length where the encoder wrote to a pipe.
-	for span := int64(8 << 10); f.size-span > c.first.offset; span *= 2 {
-		if m, ok := c.nextMark(f.size-span, f.size-span/2); ok {
+	var err error
+	info.Frames, err = c.length()
+	return c, err
+}
+
+// length decodes the last blocks. That shows that the file is whole, and gives
+// the length where the encoder wrote to a pipe.
+func (c *flac) length() (frames int64, err error) {
+	for span, size := int64(8<<10), c.file.size; size-span > c.first.offset; span *= 2 {
+		if m, ok := c.nextMark(size-span, size-span/2); ok {
 			c.offset = m.offset
 			break
 		}
 	}
-	for end := int64(0); c.frames == 0 || end < c.frames; info.Frames = max(end, c.frames) {
-		run, first, err := c.next()
-		if errors.Is(err, io.EOF) && c.frames == 0 {
-			break
-		} else if errors.Is(err, io.EOF) {
-			return nil, errTruncated
-		} else if err != nil {
-			return nil, err
+	for c.frames == 0 || frames < c.frames {
+		switch run, first, err := c.next(); {
+		case err == nil:
+			frames = first + int64(len(run)/2)
+		case !errors.Is(err, io.EOF):
+			return 0, err
+		case c.frames == 0:
+			return frames, nil
+		default:
+			return 0, errTruncated
 		}
-		end = first + int64(len(run)/2)
 	}
-	return c, nil
+	return c.frames, nil
 }
 
 // flacHeader is the start of a block.
