@@ -1,0 +1,273 @@
+package bench_test
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"image/png"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/satchel/satchel/asset"
+	"github.com/satchel/satchel/formats"
+	"github.com/satchel/satchel/formats/bpkg"
+	"github.com/satchel/satchel/internal/gputest"
+	"github.com/satchel/satchel/internal/parallel"
+	"github.com/satchel/satchel/loader"
+)
+
+func managerOf(b *testing.B, o loader.Options, location string) *loader.Manager {
+	o.CacheDir = b.TempDir()
+	m := loader.New(o)
+	b.Cleanup(func() { m.Close() })
+	if err := m.Mount(location); err != nil {
+		b.Fatal(err)
+	}
+	return m
+}
+
+func noteKeys(count int) (keys []string) {
+	for i := range count {
+		keys = append(keys, fmt.Sprintf("sprites/set%d/note%d.txt", i/100, i))
+	}
+	return keys
+}
+
+func folderOfNotes(b *testing.B, keys []string) string {
+	folder := b.TempDir()
+	for _, key := range keys {
+		saveSprite(b, filepath.Join(folder, key), bytes.Repeat([]byte(key), 20))
+	}
+	return folder
+}
+
+// packOf writes a pack of keys, each with the content given for it.
+func packOf(b *testing.B, keys []string, content func(i int) []byte) string {
+	pack := filepath.Join(b.TempDir(), "assets.bpkg")
+	var items []formats.Item
+	for i, key := range keys {
+		e := formats.Entry{Key: key, Path: key, Type: formats.TypeOf(key)}
+		items = append(items, formats.Item{Entry: e, Read: func() ([]byte, error) { return content(i), nil }})
+	}
+	if err := bpkg.Write(pack, items, formats.WriteOptions{}); err != nil {
+		b.Fatal(err)
+	}
+	return pack
+}
+
+// BenchmarkCachedLoad gives the time of one load on each of one and two goroutines, beside a map behind a mutex.
+func BenchmarkCachedLoad(b *testing.B) {
+	keys := noteKeys(256)
+	m := managerOf(b, loader.Options{}, folderOfNotes(b, keys))
+	var mu sync.Mutex
+	byHand := map[string]*asset.Data{}
+	for _, key := range keys {
+		byHand[key] = loader.Must(loader.From[asset.Data](m, key))
+	}
+	const loads = 1 << 20
+	each := func(goroutines int, get func(key string) *asset.Data) float64 {
+		start := time.Now()
+		_ = parallel.For(goroutines, func(int) error {
+			for i := range loads {
+				if get(keys[i&255]) == nil {
+					b.Error("no asset")
+				}
+			}
+			return nil
+		})
+		return float64(time.Since(start)) / loads
+	}
+	for _, goroutines := range []int{1, 2} {
+		b.Run(fmt.Sprint("goroutines=", goroutines), func(b *testing.B) {
+			var ours, plain []float64
+			for b.Loop() {
+				ours = append(ours, each(goroutines, func(key string) *asset.Data {
+					data, _ := loader.From[asset.Data](m, key)
+					return data
+				}))
+				plain = append(plain, each(goroutines, func(key string) *asset.Data {
+					mu.Lock()
+					data := byHand[key]
+					mu.Unlock()
+					return data
+				}))
+			}
+			b.ReportMetric(percentile(ours, 50), "ns/op")
+			b.ReportMetric(percentile(ours, 50)/percentile(plain, 50), "time/map")
+		})
+	}
+}
+
+func percentile(values []float64, p int) float64 {
+	return slices.Sorted(slices.Values(values))[(len(values)-1)*p/100]
+}
+
+func millisecondsSince(t time.Time) float64 { return time.Since(t).Seconds() * 1000 }
+
+// BenchmarkInterfaces mounts and reads small files, where nothing hides the
+// Manager's own work, beside listing a folder and calling os.ReadFile.
+func BenchmarkInterfaces(b *testing.B) {
+	for _, count := range []int{10, 1000, 10000} {
+		keys := noteKeys(count)
+		folder := folderOfNotes(b, keys)
+		pack := packOf(b, keys, func(i int) []byte { return loader.Must(os.ReadFile(filepath.Join(folder, keys[i]))) })
+		readAll := func(fsys fs.FS) error {
+			return fs.WalkDir(fsys, ".", func(key string, d fs.DirEntry, err error) error {
+				if err == nil && !d.IsDir() {
+					_, err = fs.ReadFile(fsys, key)
+				}
+				return err
+			})
+		}
+		for _, way := range []struct {
+			name string
+			load func(*loader.Manager) error
+		}{
+			{"Load", func(m *loader.Manager) (err error) {
+				for i := 0; i < count && err == nil; i++ {
+					_, err = m.Load(keys[i])
+				}
+				return err
+			}},
+			{"Preload", func(m *loader.Manager) error { return m.Preload(b.Context(), "**").Wait() }},
+			{"FS", func(m *loader.Manager) error { return readAll(m) }},
+		} {
+			for i, location := range []string{folder, pack} {
+				b.Run(fmt.Sprint(count, "/", way.name, "/", []string{"folder", "pack"}[i]), func(b *testing.B) {
+					var ours, plain []float64
+					for b.Loop() {
+						start := time.Now()
+						m := loader.New(loader.Options{CacheDir: folder + "-cache"})
+						err := m.Mount(location)
+						if err == nil {
+							err = way.load(m)
+						}
+						ours = append(ours, millisecondsSince(start))
+						m.Close()
+						if start = time.Now(); err != nil || readAll(os.DirFS(folder)) != nil {
+							b.Fatal(err)
+						}
+						plain = append(plain, millisecondsSince(start))
+					}
+					b.ReportMetric(percentile(ours, 50)*1e6/float64(count), "ns/file")
+					b.ReportMetric(percentile(plain, 50)/percentile(ours, 50), "x-plain")
+				})
+			}
+		}
+	}
+}
+
+// gradient is a PNG file that differs for each shade.
+func gradient(side int, shade byte) []byte {
+	img := image.NewNRGBA(image.Rect(0, 0, side, side))
+	for i := range side * side {
+		copy(img.Pix[4*i:], []byte{shade, byte(i % side), byte(i / side), 255})
+	}
+	var file bytes.Buffer
+	_ = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, img) // a Buffer cannot fail
+	return file.Bytes()
+}
+
+// tick is one tick of a game at 60 a second. It returns how long its work took, in milliseconds.
+func tick(m *loader.Manager, screen, sprite *ebiten.Image) float64 {
+	start := time.Now()
+	m.Update()
+	screen.DrawImage(sprite, nil)
+	gputest.Frame()
+	took := millisecondsSince(start)
+	time.Sleep(time.Second/60 - time.Since(start))
+	return took
+}
+
+// BenchmarkHotReload gives the time from a save to the frame that shows it, in a game of 1,000 loaded assets.
+func BenchmarkHotReload(b *testing.B) {
+	for _, side := range []int{64, 2048} {
+		b.Run(fmt.Sprint(side, "px"), func(b *testing.B) {
+			folder, versions := folderOfNotes(b, noteKeys(1000)), [][]byte{gradient(side, 0), gradient(side, 1)}
+			saveSprite(b, filepath.Join(folder, "a.png"), versions[0])
+			m := managerOf(b, loader.Options{}, folder)
+			if err := m.Preload(b.Context()).Wait(); err != nil || m.Watch() != nil {
+				b.Fatal("cannot load and watch: ", err)
+			}
+			sprite, screen := loader.Must(loader.From[asset.Texture](m, "a.png")).Image, ebiten.NewImage(1, 1)
+			var took []float64
+			for shade := byte(1); b.Loop(); shade ^= 1 {
+				saveSprite(b, filepath.Join(folder, "a.png"), versions[shade])
+				start, pixel := time.Now(), []byte{^shade, 0, 0, 0}
+				for pixel[0] != shade {
+					tick(m, screen, sprite)
+					screen.ReadPixels(pixel)
+				}
+				took = append(took, millisecondsSince(start))
+			}
+			b.ReportMetric(percentile(took, 50)*1e6, "ns/op")
+			b.ReportMetric(slices.Max(took), "worst-ms")
+		})
+	}
+}
+
+// levels is a pack of ten folders, each with 50 MiB of pixels: two 2048-pixel backgrounds and 288 sprites.
+func levels(b *testing.B) string {
+	var keys []string
+	for i := range 10 * 290 {
+		keys = append(keys, fmt.Sprintf("%d/%d.png", i/290, i%290))
+	}
+	background, sprite := gradient(2048, 0), gradient(128, 0)
+	return packOf(b, keys, func(i int) []byte {
+		if i%290 < 2 {
+			return background
+		}
+		return sprite
+	})
+}
+
+// BenchmarkStreaming preloads 500 MiB, a level at a time, into a budget of 50 MiB while the game runs.
+func BenchmarkStreaming(b *testing.B) {
+	const budget = 50 << 20
+	pack, screen, sprite := levels(b), ebiten.NewImage(64, 64), ebiten.NewImage(8, 8)
+	memory := func() (gpu, heap float64) {
+		var info ebiten.DebugInfo
+		ebiten.ReadDebugInfo(&info)
+		var stats runtime.MemStats
+		runtime.ReadMemStats(&stats)
+		return float64(info.TotalGPUImageMemoryUsageInBytes), float64(stats.HeapInuse)
+	}
+	var idle, streaming, gpu, early, late []float64
+	for b.Loop() {
+		m := managerOf(b, loader.Options{Budget: budget}, pack)
+		runtime.GC()
+		for range 300 {
+			idle = append(idle, tick(m, screen, sprite))
+		}
+		before, _ := memory()
+		for level := range 10 {
+			batch := m.Preload(b.Context(), fmt.Sprint(level))
+			for !batch.Done() {
+				streaming = append(streaming, tick(m, screen, sprite))
+				onGPU, heap := memory()
+				if gpu = append(gpu, onGPU-before); level < 5 {
+					early = append(early, heap)
+				} else {
+					late = append(late, heap)
+				}
+			}
+			if err := batch.Err(); err != nil {
+				b.Fatal(err)
+			}
+		}
+		m.Close()
+	}
+	b.ReportMetric(percentile(streaming, 50)-percentile(idle, 50), "added-ms-p50")
+	b.ReportMetric(percentile(streaming, 99)-percentile(idle, 99), "added-ms-p99")
+	b.ReportMetric(float64(len(streaming))/float64(b.N), "ticks")
+	b.ReportMetric(slices.Max(gpu)/budget, "gpu/budget")
+	b.ReportMetric(slices.Max(late)/slices.Max(early), "heap-late/early")
+}
