@@ -23,8 +23,12 @@ var errCookedHeader = errors.New("the cooked texture's header is not valid")
 func IsCooked(data []byte) bool { return bytes.HasPrefix(data, []byte(cookedMagic)) }
 
 // Cook returns an image file's cooked form, with flags applied. It returns nil
-// where that would take over twice the room in a pack, as it does for a JPEG.
+// where that would take over twice the room in a pack, as it does for a JPEG,
+// and always under the build tag satchel_lite.
 func Cook(data []byte, flags formats.Flags, limits formats.Limits) ([]byte, error) {
+	if !canCook {
+		return nil, nil
+	}
 	img, err := Decode(data, flags, limits)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,5 @@
+//go:build !satchel_lite
+
+package texture
+
+const canCook = true
