@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"html"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -139,8 +138,7 @@ func (l *linker) file(f *resolve.Found, data []byte, warn func(error)) (formats.
 	rewritten := l.quoted(f, text)
 	for _, ref := range stale {
 		key, _ := l.inFile(f, ref)
-		word := regexp.MustCompile(`(?m)(^|\s)` + regexp.QuoteMeta(ref) + `($|\s)`)
-		rewritten = word.ReplaceAll(rewritten, []byte("${1}"+strings.ReplaceAll(key, "$", "$$")+"${2}"))
+		rewritten = replaceWord(rewritten, ref, key)
 	}
 	switch changed := !bytes.Equal(rewritten, text); {
 	case changed && l.raw:
@@ -151,6 +149,24 @@ func (l *linker) file(f *resolve.Found, data []byte, warn func(error)) (formats.
 		warn(fmt.Errorf("needs %q, whose source merging ends; it cannot be rewritten in this file", stale[0]))
 	}
 	return f.Entry, nil, nil
+}
+
+// replaceWord replaces word where it stands between spaces or line ends, as a reference does in OBJ and MTL.
+func replaceWord(text []byte, word, with string) []byte {
+	parts := bytes.Split(text, []byte(word))
+	var out []byte
+	for i, part := range parts {
+		if i > 0 {
+			startsWord := len(out) == 0 || out[len(out)-1] <= ' '
+			if endsWord := len(part) == 0 && i == len(parts)-1 || len(part) > 0 && part[0] <= ' '; startsWord && endsWord {
+				out = append(out, with...)
+			} else {
+				out = append(out, word...)
+			}
+		}
+		out = append(out, part...)
+	}
+	return out
 }
 
 // mentionsSource spares most files the search for references.
@@ -217,7 +233,8 @@ func (l *linker) quoted(f *resolve.Found, text []byte) []byte {
 		if isXML {
 			key = html.EscapeString(key)
 		} else {
-			key = jsonEscaper.Replace(key)
+			literal, _ := json.Marshal(key) // a string can always be encoded
+			key = string(literal[1 : len(literal)-1])
 		}
 		out, copied = append(append(out, text[copied:start+1]...), key...), at
 	}
@@ -226,6 +243,3 @@ func (l *linker) quoted(f *resolve.Found, text []byte) []byte {
 	}
 	return append(out, text[copied:]...)
 }
-
-// Keys hold no backslash, so this is all that JSON needs.
-var jsonEscaper = strings.NewReplacer(`"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`)
