@@ -150,7 +150,7 @@ func reportBest(b *testing.B, plain, ours func() time.Duration) {
 
 // raceCopies loads 16 copies of a file from a folder: the plain way one after
 // another, and Satchel both one after another and by Preload.
-func raceCopies(b *testing.B, extension string, file []byte, plain func(data []byte) error) {
+func raceCopies[T any](b *testing.B, extension string, file []byte, plain func(data []byte) (T, error)) {
 	files := map[string][]byte{}
 	for i := range 16 {
 		files[fmt.Sprint(i, ".", extension)] = file
@@ -165,8 +165,12 @@ func raceCopies(b *testing.B, extension string, file []byte, plain func(data []b
 	race := func(name string, ours func(m *loader.Manager) error) {
 		b.Run(name, func(b *testing.B) {
 			reportBest(b, func() time.Duration {
+				kept := map[string]T{} // as a game keeps them
 				return timeWork(b, func() error {
-					return each(func(key string) error { return plain(loader.Must(os.ReadFile(filepath.Join(folder, key)))) })
+					return each(func(key string) (err error) {
+						kept[key], err = plain(loader.Must(os.ReadFile(filepath.Join(folder, key))))
+						return err
+					})
 				})
 			}, func() time.Duration { return timeMounted(b, folder, ours) })
 		})
@@ -180,12 +184,12 @@ func raceCopies(b *testing.B, extension string, file []byte, plain func(data []b
 // BenchmarkEffects makes effects of a second at 44.1 kHz ready to play at 48 kHz.
 func BenchmarkEffects(b *testing.B) {
 	eachSoundKind(b, 1, func(b *testing.B, kind soundKind, file []byte) {
-		raceCopies(b, kind.name, file, func(data []byte) error {
+		raceCopies(b, kind.name, file, func(data []byte) ([]byte, error) {
 			stream, length, err := kind.decode(bytes.NewReader(data))
-			if err == nil {
-				_, err = io.ReadAll(audio.ResampleReaderF32(stream, length, 44100, 48000))
+			if err != nil {
+				return nil, err
 			}
-			return err
+			return io.ReadAll(audio.ResampleReaderF32(stream, length, 44100, 48000))
 		})
 	})
 }
@@ -242,9 +246,8 @@ func BenchmarkMusic(b *testing.B) {
 }
 
 func BenchmarkFonts(b *testing.B) {
-	raceCopies(b, "ttf", goregular.TTF, func(data []byte) error {
-		_, err := text.NewGoTextFaceSource(bytes.NewReader(data))
-		return err
+	raceCopies(b, "ttf", goregular.TTF, func(data []byte) (*text.GoTextFaceSource, error) {
+		return text.NewGoTextFaceSource(bytes.NewReader(data))
 	})
 }
 
@@ -254,8 +257,5 @@ func BenchmarkShaders(b *testing.B) {
 		shader = fmt.Appendf(shader, "func wave%d(p vec2) float { return sin(p.x*%[1]d+Time) * cos(length(p)-Time) }\n", i)
 	}
 	shader = append(shader, "func Fragment(_ vec4, p vec2, c vec4) vec4 { return c * wave3(p) }\n"...)
-	raceCopies(b, "kage", shader, func(data []byte) error {
-		_, err := ebiten.NewShader(data)
-		return err
-	})
+	raceCopies(b, "kage", shader, ebiten.NewShader)
 }
