@@ -12,8 +12,8 @@ var quickEncoders, bestEncoders sync.Pool
 // compress returns plain as one frame.
 func compress(plain []byte) []byte {
 	quick := encode(&quickEncoders, zstd.SpeedBetterCompression, plain)
-	if len(quick) >= len(plain)-len(plain)/100 {
-		return quick // audio or JPEG, on which the best level would only waste time
+	if len(quick) < 256 || len(quick) >= len(plain)-len(plain)/100 {
+		return quick // too small to gain from the best level, or compressed already, as audio is
 	}
 	// The best level's many short matches are slower to inflate, so they have to earn their place.
 	if best := encode(&bestEncoders, zstd.SpeedBestCompression, plain); len(best) < len(quick)-len(quick)/25 {
