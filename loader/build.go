@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/satchel/satchel/formats"
 	"github.com/satchel/satchel/internal/door"
 	"github.com/satchel/satchel/internal/parallel"
 	"github.com/satchel/satchel/internal/pool"
@@ -25,7 +26,7 @@ func (s scope) build(r *record, f *file, j *job) *result {
 	}
 	res := &result{edition: j.edition}
 	j.record = r
-	if res.value, res.err = j.decodeKey(r.key(), r.as, f); res.err == nil && j.newWarning(before) {
+	if res.value, res.err = j.decodeOwn(r.resolve, r.as, f); res.err == nil && j.newWarning(before) {
 		res.value, res.err = nil, j.warning
 	}
 	if res.err == nil {
@@ -75,7 +76,7 @@ func (j *job) substitute(res, before *result) {
 	}
 	for f := j.own; f != nil; {
 		above := f.Found
-		f, _ = j.find(func(n *resolve.Namespace) (resolve.Found, error) { return n.Beneath(&above) })
+		f, _ = j.find(func(n *resolve.Namespace) (resolve.Found, error) { return n.Beneath(above) })
 		if f == nil {
 			break
 		}
@@ -98,8 +99,7 @@ func (j *job) lastGoodServes(before *result) bool {
 }
 
 func (j *job) placeholder(res *result) {
-	f := &file{}
-	f.Key = j.record.key()
+	f := &file{Found: &resolve.Found{Entry: formats.Entry{Key: j.record.key()}}}
 	d, _ := door.Choose(&f.Entry, false, j.record.as, func() ([]byte, error) { return nil, nil })
 	if d == nil || d.Placeholder == nil {
 		return
@@ -109,19 +109,14 @@ func (j *job) placeholder(res *result) {
 	}
 }
 
-// decodeKey decodes what a key means. f is that, or nil if it is yet to be found.
-func (j *job) decodeKey(key string, as reflect.Type, f *file) (any, error) {
-	ask := byKey(key)
-	if r := j.record; r != nil {
-		ask = func(n *resolve.Namespace) (resolve.Found, error) { return n.Resolve(r.key()) }
-	}
+// decodeOwn decodes the entry that ask finds. f is that, or nil if it is yet to be found.
+func (j *job) decodeOwn(ask question, as reflect.Type, f *file) (any, error) {
 	var err error
 	if f == nil {
 		j.own, err = j.find(ask)
 	} else {
-		j.own = j.fileOf(&f.Found, ask)
-		j.own.early.Store(f.early.Swap(nil))
-		j.depend(j.own.unchanged)
+		j.own = f
+		j.depend(stillFinds(ask, f))
 	}
 	if err != nil {
 		return nil, err
@@ -139,8 +134,8 @@ func never(*view, uint64) bool { return false }
 // decode loads f's declared dependencies, then runs its decoder.
 func (j *job) decode(f *file, as reflect.Type) (any, error) {
 	defer f.early.Store(nil)
-	if j.batch != nil {
-		defer j.batch.count(&f.Found)()
+	if j.batch != nil && j.depth > 0 {
+		defer j.batch.discover(f.Found)()
 	}
 	if err := j.loadDeclared(f); err != nil {
 		return nil, err
@@ -189,7 +184,7 @@ func (h host) run(d *door.Decoder) (any, error) {
 	}
 	value, err := d.Decode(data, h)
 	if cookLater != nil && err == nil {
-		cookLater(func() ([]byte, error) { return f.mount.read(&f.Found) })
+		cookLater(func() ([]byte, error) { return f.mount.read(f.Found) })
 	}
 	return value, err
 }
@@ -210,7 +205,7 @@ func (j *job) loadDeclared(f *file) error {
 	if len(f.Dependencies) == 0 {
 		return nil
 	}
-	order, err := j.Order(f.Found, func(dep *resolve.Found) bool {
+	order, err := j.Order(*f.Found, func(dep *resolve.Found) bool {
 		r := j.index.Get(dep.String(), nil)
 		return r != nil && j.ready(r) != nil
 	})
@@ -219,13 +214,13 @@ func (j *job) loadDeclared(f *file) error {
 		return err
 	}
 	_ = parallel.For(len(order)-1, func(i int) error { // failures are remembered, and met again below
-		if r, dep, err := j.recordOf(j.fileOf(&order[i], nil), nil); err == nil {
+		if r, dep, err := j.recordOf(j.fileOf(&order[i]), nil); err == nil {
 			j.obtain(r, dep, j)
 		}
 		return nil
 	})
 	for _, key := range f.Dependencies {
-		_, err := j.need(key, nil, func(n *resolve.Namespace) (resolve.Found, error) { return n.Dependency(f.Found, key) })
+		_, err := j.need(key, nil, func(n *resolve.Namespace) (resolve.Found, error) { return n.Dependency(*f.Found, key) })
 		if err != nil && !lacksDecoder(errors.Unwrap(err)) {
 			return err
 		}

@@ -62,9 +62,8 @@ type question func(*resolve.Namespace) (resolve.Found, error)
 
 // file is an entry that a question found.
 type file struct {
-	resolve.Found
+	*resolve.Found
 	mount *mount
-	ask   question
 
 	hash  atomic.Uint64          // of the source, once known
 	read  atomic.Bool            // a decoder has seen the content, or tried to
@@ -76,11 +75,11 @@ func (v *view) file(ask question) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	return v.fileOf(&found, ask), nil
+	return v.fileOf(&found), nil
 }
 
-func (v *view) fileOf(found *resolve.Found, ask question) *file {
-	f := &file{Found: *found, mount: v.mountOf(found), ask: ask}
+func (v *view) fileOf(found *resolve.Found) *file {
+	f := &file{Found: found, mount: v.mountOf(found)}
 	f.hash.Store(found.Hash)
 	return f
 }
@@ -104,17 +103,24 @@ func (f *file) bytes(buf []byte) (data []byte, err error) {
 	return data, nil
 }
 
-// unchanged is f as an input.
-func (f *file) unchanged(v *view, since uint64) bool {
-	now, err := f.ask(v.Namespace)
-	if err != nil || !sameMeaning(&now, &f.Found) {
+// stillFinds is the input for a question that found f.
+func stillFinds(ask question, f *file) input {
+	return func(v *view, since uint64) bool {
+		now, err := ask(v.Namespace)
+		return err == nil && f.same(&now, since)
+	}
+}
+
+// same reports whether now gives a decoder what f gave in the view numbered since.
+func (f *file) same(now *resolve.Found, since uint64) bool {
+	if !sameMeaning(now, f.Found) {
 		return false
 	}
 	if !f.read.Load() || now.Source() == f.Source() && !f.mount.touched.after(f.Path, since) {
 		return true
 	}
 	was := f.hash.Load()
-	return was != 0 && now.Size == f.Size && was == contentHash(&now)
+	return was != 0 && now.Size == f.Size && was == contentHash(now)
 }
 
 // sameMeaning reports whether equal bytes would give a decoder the same asset.

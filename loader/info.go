@@ -34,7 +34,7 @@ func (m *Manager) Info(key string) (Info, error) {
 			info.Type = formats.Detect(&f.Entry, data)
 		}
 		// A file too broken to name its references still has the rest to tell.
-		deps, _ := v.Direct(f.Found, func(name string, _ error) {
+		deps, _ := v.Direct(*f.Found, func(name string, _ error) {
 			if slices.Contains(f.Dependencies, name) {
 				info.Dependencies = append(info.Dependencies, name)
 			}
@@ -85,7 +85,7 @@ func (m *Manager) Find(patterns ...string) []string {
 }
 
 func (v *view) keys(patterns ...string) []string {
-	matches, _ := v.Match(patterns...) // matching nothing is no error here
+	matches, _ := v.MatchShared(patterns...) // matching nothing is no error here
 	var keys []string
 	for i := range matches {
 		keys = append(keys, matches[i].String())

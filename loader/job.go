@@ -58,7 +58,7 @@ func (j *job) find(ask question) (*file, error) {
 		j.depend(stillMissing(ask, err))
 		return nil, err
 	}
-	j.depend(f.unchanged)
+	j.depend(stillFinds(ask, f))
 	return f, nil
 }
 
@@ -80,6 +80,7 @@ func (j *job) need(name string, as reflect.Type, ask question) (any, error) {
 		return nil, &loadError{"needs", name, err}
 	}
 	res := j.obtain(r, f, j)
+	f.early.Store(nil) // the edition keeps f
 	if stop, ok := errors.AsType[*stopped](res.err); ok {
 		j.stop.Store(stop)
 	}
@@ -115,7 +116,7 @@ func (h host) File() door.File {
 }
 
 func (h host) reference(ref string) question {
-	from := &h.file.Found
+	from := h.file.Found
 	return func(n *resolve.Namespace) (resolve.Found, error) { return n.Reference(*from, ref) }
 }
 
@@ -165,10 +166,10 @@ func (h host) Find(pattern string) []string {
 func (h host) Opener() func() (io.ReadSeekCloser, error) {
 	m, f, since := h.job.m, h.file, h.job.number
 	if f.read.Store(true); f.hash.Load() == 0 && m.reloader.watching.Load() {
-		f.hash.Store(contentHash(&f.Found)) // so that a touch without a change does nothing
+		f.hash.Store(contentHash(f.Found)) // so that a touch without a change does nothing
 	}
 	return func() (io.ReadSeekCloser, error) {
-		r, err := f.mount.stream(&f.Found)
+		r, err := f.mount.stream(f.Found)
 		if errors.Is(err, errUnmounted) {
 			r, err = m.streamSame(f, since)
 		}
@@ -194,11 +195,11 @@ func (m *Manager) streamSame(f *file, since uint64) (io.ReadSeekCloser, error) {
 		return nil, err
 	}
 	defer v.release()
-	now, err := v.file(f.ask)
-	if err != nil || !f.unchanged(v, since) {
+	now, err := v.file(byKey(f.String()))
+	if err != nil || !f.same(now.Found, since) {
 		return nil, errUnmounted
 	}
-	return now.mount.stream(&now.Found)
+	return now.mount.stream(now.Found)
 }
 
 func (h host) Warn(err error) {

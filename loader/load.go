@@ -34,7 +34,7 @@ func Decode[T any](m *Manager, key string) (copied T, err error) {
 		j := s.newJob(nil, 0)
 		defer j.finish()
 		var v any
-		if v, err = j.decodeKey(key, reflect.TypeFor[*T](), nil); err == nil {
+		if v, err = j.decodeOwn(byKey(key), reflect.TypeFor[*T](), nil); err == nil {
 			return *v.(*T), nil
 		}
 	}

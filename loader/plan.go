@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/satchel/satchel/formats"
 	"github.com/satchel/satchel/internal/parallel"
@@ -18,45 +19,48 @@ const (
 )
 
 // plan returns what to load, in the best order, and counts its bytes.
-func (b *Batch) plan(patterns []string) ([]task, error) {
+func (b *Batch) plan() ([]task, error) {
 	s, err := b.request.begin()
 	if err != nil {
 		return nil, err
 	}
 	defer s.release()
-	matches, err := s.Match(patterns...)
+	matches, err := s.MatchShared(b.patterns...)
 	if err != nil {
 		err = fmt.Errorf("preload %w", err)
 	}
-	exact := map[string]bool{}
-	for _, pattern := range patterns {
-		exact[formats.Fold(pattern)] = true
-	}
-	b.mu.Lock()
-	b.counted = make(map[resolve.Source]bool, len(matches))
-	b.mu.Unlock()
 	tasks := make([]task, len(matches))
-	for i := range matches {
-		tasks[i] = task{Found: &matches[i], in: s.view, matched: true}
-		tasks[i].exact = exact[formats.Fold(matches[i].String())]
+	for i, f := range matches {
+		tasks[i] = task{Found: f, in: s.view, matched: true}
 	}
 	tasks = s.lookAhead(tasks)
 	for _, t := range tasks {
-		b.count(t.Found)
+		b.total.Add(weight(t.Found))
 	}
-	// What needs nothing goes first, and of images the longest, which packs an atlas best.
-	slices.SortStableFunc(tasks, func(a, b task) int {
-		return cmp.Or(cmp.Compare(rank(a), rank(b)),
-			cmp.Compare(max(b.Width, b.Height), max(a.Width, a.Height)), cmp.Compare(b.Size, a.Size))
-	})
+	b.request.results = make(map[*record]*result, len(tasks))
+	b.foreseen = sync.OnceValue(func() map[resolve.Source]bool { return sources(tasks) })
+	for i := range tasks {
+		tasks[i].rank = rank(tasks[i].Found)
+	}
+	slices.SortFunc(tasks, func(a, b task) int { return cmp.Compare(b.rank, a.rank) })
 	return tasks, err
 }
 
-func rank(t task) int {
-	if len(t.Dependencies) > 0 || resolve.MayRefer(t.Type) {
-		return 1
+func sources(tasks []task) map[resolve.Source]bool {
+	set := make(map[resolve.Source]bool, len(tasks))
+	for _, t := range tasks {
+		set[t.Source()] = true
 	}
-	return 0
+	return set
+}
+
+// rank is highest for what should load first: what needs nothing, and of
+// images the longest, which packs an atlas best.
+func rank(f *resolve.Found) int64 {
+	if len(f.Dependencies) > 0 || resolve.MayRefer(f.Type) {
+		return 0
+	}
+	return 1 + int64(max(f.Width, f.Height))<<32 + min(f.Size, 1<<31)
 }
 
 // lookAhead adds the dependencies that can be loaded before their users ask.
@@ -91,10 +95,7 @@ func (s scope) lookAhead(tasks []task) []task {
 		})
 		deps := slices.Concat(found...)
 		if seen == nil && len(deps) > 0 {
-			seen = map[resolve.Source]bool{}
-			for _, f := range level {
-				seen[f.Source()] = true
-			}
+			seen = sources(tasks)
 		}
 		level = nil
 		for i := range deps {

@@ -13,20 +13,21 @@ import (
 
 // Batch is a Preload in progress. It holds its assets, so none is evicted while the game keeps it.
 type Batch struct {
-	request *request
-	planned chan struct{}
-	done    chan struct{}
-	tasks   []task // those not yet started; guarded by the Manager's workers
+	request  *request
+	patterns []string
+	planned  chan struct{}
+	done     chan struct{}
+	end      func()
+	tasks    []task // those not yet started; guarded by the Manager's workers
+	foreseen func() map[resolve.Source]bool
 
-	toldOfStop atomic.Bool
+	total, loaded atomic.Int64 // in bytes
+	toldOfStop    atomic.Bool
 
-	mu           sync.Mutex
-	left         int                     // tasks not yet finished, and one for the planning
-	counted      map[resolve.Source]bool // true once loaded
-	total, bytes int64
-	progress     float64
-	errs         []error
-	end          func()
+	mu       sync.Mutex
+	left     int // tasks not yet finished, and one for the planning
+	progress float64
+	errs     []error
 }
 
 // Preload loads what patterns match, as [Manager.Find] reads them, in the
@@ -37,7 +38,7 @@ type Batch struct {
 // Globs and tags pass over formats that have no decoder.
 func (m *Manager) Preload(ctx context.Context, patterns ...string) *Batch {
 	ctx, cancel := context.WithCancelCause(ctx)
-	b := &Batch{request: m.newRequest(ctx), planned: make(chan struct{}), done: make(chan struct{}), left: 1}
+	b := &Batch{request: m.newRequest(ctx), patterns: slices.Clone(patterns), planned: make(chan struct{}), done: make(chan struct{}), left: 1}
 	b.request.batch = b
 	unhookClose := context.AfterFunc(m.ctx, func() { cancel(ErrClosed) })
 	unhookCancel := context.AfterFunc(ctx, func() {
@@ -50,9 +51,8 @@ func (m *Manager) Preload(ctx context.Context, patterns ...string) *Batch {
 		cancel(nil)
 		close(b.done)
 	}
-	patterns = slices.Clone(patterns)
 	plan := func() {
-		tasks, err := b.plan(patterns)
+		tasks, err := b.plan()
 		m.enqueue(b, tasks)
 		close(b.planned)
 		b.finish(err)
@@ -71,8 +71,8 @@ func (b *Batch) Progress() float64 {
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.total > 0 {
-		b.progress = max(b.progress, min(float64(b.bytes)/float64(b.total), 0.999))
+	if loaded := b.loaded.Load(); loaded > 0 {
+		b.progress = max(b.progress, min(float64(loaded)/float64(b.total.Load()), 0.999))
 	}
 	return b.progress
 }
@@ -111,8 +111,8 @@ func (b *Batch) Wait() error {
 type task struct {
 	*resolve.Found
 	in      *view // where it was found
-	matched bool  // by a pattern; a dependency's failure is for its user to report
-	exact   bool  // by its own key, not by a glob or tag
+	rank    int64
+	matched bool // by a pattern; a dependency's failure is for its user to report
 }
 
 func (b *Batch) run(t task) {
@@ -123,18 +123,23 @@ func (b *Batch) run(t task) {
 		s.release()
 		err = res.err
 	}
-	b.count(t.Found)()
+	b.loaded.Add(weight(t.Found))
 	switch {
 	case isStopped(err) || errors.Is(err, ErrClosed):
 		if b.toldOfStop.Swap(true) {
 			err = nil
 		}
-	case err == nil || res.value != nil || !t.matched || !t.exact && lacksDecoder(err):
+	case err == nil || res.value != nil || !t.matched || lacksDecoder(err) && !b.names(t):
 		err = nil
 	default:
 		err = &loadError{"load", t.String(), err}
 	}
 	b.finish(err)
+}
+
+// names reports whether the game asked for t by its own key, and not by a glob or tag.
+func (b *Batch) names(t task) bool {
+	return slices.ContainsFunc(b.patterns, func(pattern string) bool { return formats.Fold(pattern) == formats.Fold(t.String()) })
 }
 
 // lacksDecoder reports whether err says that the asset itself, not one that it needs, is of a format without a decoder.
@@ -150,30 +155,23 @@ func (s scope) loadTask(t task) *result {
 	if s.view != t.in {
 		return s.loadKey(t.String(), nil)
 	}
-	r, f, err := s.recordOf(s.fileOf(t.Found, nil), nil)
+	r, f, err := s.recordOf(s.fileOf(t.Found), nil)
 	if err != nil {
 		return failure(err)
 	}
 	return s.obtain(r, f, nil)
 }
 
-// count adds an entry to the total, once, and returns the function that counts it as loaded.
-func (b *Batch) count(f *resolve.Found) (loaded func()) {
-	source, size := f.Source(), f.Size+1 // an empty file is progress too
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if _, seen := b.counted[source]; !seen {
-		b.counted[source] = false
-		b.total += size
+// weight is an entry's share of the progress. An empty file has one too.
+func weight(f *resolve.Found) int64 { return f.Size + 1 }
+
+// discover counts a dependency that the plan did not foresee, and returns the function that counts it as loaded.
+func (b *Batch) discover(f *resolve.Found) (loaded func()) {
+	if b.foreseen()[f.Source()] {
+		return func() {}
 	}
-	return func() {
-		b.mu.Lock()
-		defer b.mu.Unlock()
-		if !b.counted[source] {
-			b.counted[source] = true
-			b.bytes += size
-		}
-	}
+	b.total.Add(weight(f))
+	return func() { b.loaded.Add(weight(f)) }
 }
 
 func (b *Batch) finish(err error) {
@@ -183,7 +181,7 @@ func (b *Batch) finish(err error) {
 		b.errs = append(b.errs, err)
 	}
 	if b.left--; b.left == 0 {
-		b.counted = nil
+		b.foreseen = nil
 		b.end()
 	}
 }

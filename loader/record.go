@@ -30,6 +30,9 @@ type address struct {
 
 func (r *record) key() string { return r.address.Load().key }
 
+// resolve is the question of which entry r is.
+func (r *record) resolve(n *resolve.Namespace) (resolve.Found, error) { return n.Resolve(r.key()) }
+
 // result is the outcome of a load. It may have both a value and an error: the
 // value is then the last good one, that of the mount beneath, or a placeholder.
 type result struct {

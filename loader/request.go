@@ -48,8 +48,8 @@ type (
 		staging *staging
 	}
 	choiceKey struct {
-		name  string
-		index *cache.Index[record]
+		name string
+		view *view
 	}
 	choice struct {
 		record *record
@@ -95,7 +95,7 @@ func (s scope) recordOf(f *file, as reflect.Type) (*record, *file, error) {
 		return r, f, nil
 	}
 	remember := func(own reflect.Type) *record {
-		r := s.m.records.find(s.view, &f.Found, own)
+		r := s.m.records.find(s.view, f.Found, own)
 		s.index.Put(name, as, r)
 		return r
 	}
@@ -103,7 +103,7 @@ func (s scope) recordOf(f *file, as reflect.Type) (*record, *file, error) {
 		return remember(as), f, nil
 	}
 	// Telling the type can take a read, which those who ask together share.
-	c, _ := s.m.choosing.Do(choiceKey{name, s.index}, nil, s.idle, func(*cache.Flight[choiceKey, choice]) choice {
+	c, _ := s.m.choosing.Do(choiceKey{name, s.view}, nil, s.idle, func(*cache.Flight[choiceKey, choice]) choice {
 		if r := s.index.Get(name, nil); r != nil {
 			return choice{r, f, nil}
 		}

@@ -24,8 +24,9 @@ type layer struct {
 }
 
 // eachKey calls do for each folded key in order, with the mounts that have it,
-// earliest first. Mounts that cannot list their keys are an error only if strict.
-func (n *Namespace) eachKey(strict bool, do func(folded string, layers []layer)) error {
+// earliest first, after telling expect how many entries there are. Mounts that
+// cannot list their keys are an error only if strict.
+func (n *Namespace) eachKey(strict bool, expect func(entries int), do func(folded string, layers []layer)) error {
 	type row struct {
 		folded string
 		mount  int
@@ -51,6 +52,7 @@ func (n *Namespace) eachKey(strict bool, do func(folded string, layers []layer))
 		}
 		return compare(a.entry, b.entry, "")
 	})
+	expect(len(rows))
 	var (
 		layers  []layer
 		entries []formats.Entry
@@ -76,7 +78,8 @@ func (n *Namespace) list() (*listing, error) {
 		return l, nil
 	}
 	l := &listing{}
-	err := n.eachKey(false, func(folded string, layers []layer) {
+	expect := func(entries int) { l.winners, l.folded = make([]Found, 0, entries), make([]string, 0, entries) }
+	err := n.eachKey(false, expect, func(folded string, layers []layer) {
 		var removed []formats.Entry
 		for _, top := range slices.Backward(layers) {
 			before := len(l.winners)
@@ -124,18 +127,28 @@ func (n *Namespace) Under(folder string) ([]Found, error) {
 // ("#music") mean, sorted by key. With no patterns it returns them all. Each
 // pattern that matches nothing adds an error, beside what the others found.
 func (n *Namespace) Match(patterns ...string) ([]Found, error) {
+	shared, err := n.MatchShared(patterns...)
+	matches := make([]Found, len(shared))
+	for i, f := range shared {
+		matches[i] = *f
+	}
+	return matches, err
+}
+
+// MatchShared is Match without copying the entries, which must not be changed.
+func (n *Namespace) MatchShared(patterns ...string) ([]*Found, error) {
 	var (
-		all  []Found
+		all  []*Found
 		errs []error
 	)
 	if len(patterns) == 0 {
 		everything, err := n.Under(".")
-		all, errs = slices.Clone(everything), []error{err}
+		all, errs = appendEach(nil, everything), []error{err}
 	}
 	for _, pattern := range patterns {
 		f, err := n.Resolve(pattern)
 		if err == nil {
-			all = append(all, f)
+			all = append(all, &f)
 			continue
 		}
 		if _, missing := errors.AsType[*NotFoundError](err); missing {
@@ -149,26 +162,22 @@ func (n *Namespace) Match(patterns ...string) ([]Found, error) {
 		}
 		errs = append(errs, fmt.Errorf("%q: %w", pattern, err))
 	}
-	byName := func(a, b *Found) int { return strings.Compare(a.String(), b.String()) }
-	// Entries are large, so sort pointers to them.
-	sorted := make([]*Found, len(all))
-	for i := range all {
-		sorted[i] = &all[i]
+	slices.SortFunc(all, func(a, b *Found) int { return strings.Compare(a.String(), b.String()) })
+	return slices.CompactFunc(all, func(a, b *Found) bool { return a.String() == b.String() }), errors.Join(errs...)
+}
+
+func appendEach(to []*Found, entries []Found) []*Found {
+	to = slices.Grow(to, len(entries))
+	for i := range entries {
+		to = append(to, &entries[i])
 	}
-	slices.SortFunc(sorted, byName)
-	matches := make([]Found, 0, len(sorted))
-	for i, f := range sorted {
-		if i == 0 || byName(sorted[i-1], f) != 0 {
-			matches = append(matches, *f)
-		}
-	}
-	return matches, errors.Join(errs...)
+	return to
 }
 
 // search appends the entries that a tag, folder or glob means.
-func (n *Namespace) search(to []Found, pattern string) ([]Found, error) {
+func (n *Namespace) search(to []*Found, pattern string) ([]*Found, error) {
 	if inside, err := n.Under(pattern); len(inside) > 0 || err != nil {
-		return append(to, inside...), err
+		return appendEach(to, inside), err
 	}
 	l, err := n.list()
 	if err != nil {
@@ -177,7 +186,7 @@ func (n *Namespace) search(to []Found, pattern string) ([]Found, error) {
 	if tag, ok := strings.CutPrefix(pattern, "#"); ok {
 		for i := range l.winners {
 			if slices.ContainsFunc(l.winners[i].Tags, func(t string) bool { return strings.EqualFold(t, tag) }) {
-				to = append(to, l.winners[i])
+				to = append(to, &l.winners[i])
 			}
 		}
 		return to, nil
@@ -192,11 +201,11 @@ func (n *Namespace) search(to []Found, pattern string) ([]Found, error) {
 	}
 	from, end := l.under(glob[:wild])
 	if glob[wild:] == "**" && (wild == 0 || glob[wild-1] == '/') {
-		return append(to, l.winners[from:end]...), nil
+		return appendEach(to, l.winners[from:end]), nil
 	}
 	for i := from; i < end; i++ {
 		if doublestar.MatchUnvalidated(glob, l.folded[i]) {
-			to = append(to, l.winners[i])
+			to = append(to, &l.winners[i])
 		}
 	}
 	return to, nil

@@ -22,7 +22,7 @@ import (
 // cannot list its keys is an error.
 func (n *Namespace) Merged() ([]Found, error) {
 	var all []Found
-	err := n.eachKey(true, func(_ string, layers []layer) {
+	err := n.eachKey(true, func(entries int) { all = make([]Found, 0, entries) }, func(_ string, layers []layer) {
 		var variants []Found
 		for _, l := range layers {
 			variants = n.overlay(variants, l)

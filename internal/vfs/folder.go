@@ -40,6 +40,9 @@ func (f folder) open(name string) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
+	if file := openLinkless(full); file != nil {
+		return file, nil
+	}
 	if f.follow {
 		return os.Open(full)
 	}
