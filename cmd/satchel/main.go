@@ -57,7 +57,7 @@ The exit code is 0 for success, 1 for a fault and 2 for a wrong command line.`,
 	flags.BoolVar(&a.json, "json", false, "print the result as JSON")
 	flags.BoolVar(&a.options.FollowLinks, "follow-links", false, "follow symbolic links that lead out of a source folder")
 	flags.Var(limitsFlag{&a.options.Limits}, "limit", "change a limit, as in Bytes=2000000000 (ImageSide, Bytes, Entries, Nodes, Nesting, Depth)")
-	root.AddCommand(a.pack(), a.build(), a.ls(), a.extract(), a.verify(), a.graph(), a.keys(), a.diff())
+	root.AddCommand(a.pack(), a.build(), a.ls(), a.extract(), a.verify(), a.graph(), a.keys(), a.diff(), a.view())
 	return root
 }
 
