@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"runtime"
 
 	"github.com/satchel/satchel/asset"
 	"github.com/satchel/satchel/loader"
@@ -37,6 +38,9 @@ type words struct{ Title, Gems, Won, Keys string }
 // mount uses the location given, or else the game's own folder, and watches it
 // for changes. Away from that folder it uses the pack inside the program.
 func mount(location string) error {
+	if runtime.GOOS == "js" {
+		return nil // in a browser, loader.Default mounts the assets.bpkg beside the page
+	}
 	for _, folder := range []string{"assets", "example/game/assets"} {
 		if _, err := os.Stat(folder + "/dusk.kage"); err == nil && location == "" {
 			location = folder

@@ -28,9 +28,9 @@ type game struct {
 	walking, facingLeft bool
 	taken               map[int]bool // gems, by ID, which lasts when the map is reloaded
 
-	locale                int
-	winter, overlay, mute bool
-	screenshot            string
+	locale                       int
+	winter, overlay, mute, still bool
+	screenshot                   string
 }
 
 func (g *game) Update() error {
@@ -43,6 +43,9 @@ func (g *game) Update() error {
 	}
 	if g.screenshot != "" {
 		return g.saveScreenshot()
+	}
+	if g.still {
+		return nil
 	}
 	g.now += time.Second / ebiten.DefaultTPS
 	g.move()

@@ -22,6 +22,7 @@ func main() {
 	location := flag.String("assets", "", "a folder, pack or URL to load from instead")
 	screenshot := flag.String("screenshot", "", "save one frame, always the same, to this PNG `file` and exit")
 	mute := flag.Bool("mute", false, "leave the audio device alone")
+	still := flag.Bool("still", false, "stay on the first frame of play")
 	flag.Parse()
 
 	if err := mount(*location); err != nil {
@@ -31,7 +32,7 @@ func main() {
 	ebiten.SetWindowSize(screenWidth, screenHeight)
 	err := ebiten.RunGame(&game{
 		loading:    loader.Default().Preload(context.Background(), "**"),
-		screenshot: *screenshot, mute: *mute || *screenshot != "",
+		screenshot: *screenshot, mute: *mute || *screenshot != "", still: *still,
 	})
 	_ = loader.Default().Close()
 

@@ -94,7 +94,7 @@ func (v *viewer) describe() (lines []line) {
 		section("Faults", red, v.library.faults.of(e.name), nil)
 		section("Import flags", bright, flags, nil)
 		section("Other variants", blue, variants, v.goTo)
-		section("Tags", blue, e.Tags, func(tag string) { v.list.search("#" + tag) })
+		section("Tags", blue, e.Tags, func(tag string) { v.list.search(tagWord(tag)) })
 		section("Needs", blue, s.info.Dependencies, v.goTo)
 		section("From", bright, []string{e.source}, nil)
 	}

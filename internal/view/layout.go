@@ -7,7 +7,6 @@ import (
 	"iter"
 	"math"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/text/v2"
@@ -40,9 +39,8 @@ type pen struct {
 }
 
 func newPen(scale float64) pen {
-	width := math.Round(8 * scale)
-	const advance = 0.6 // of Go Mono, in ems
-	return pen{scale, &text.GoTextFace{Source: monospace(), Size: width / advance}, image.Pt(int(width), int(20*scale))}
+	face := &text.GoTextFace{Source: monospace(), Size: math.Round(13 * scale)}
+	return pen{scale, face, image.Pt(int(math.Ceil(text.Advance("0", face))), int(20*scale))}
 }
 
 // write puts s in the cells from at.
@@ -53,7 +51,7 @@ func (p pen) write(dst *ebiten.Image, s string, at image.Point, c color.Color) {
 	text.Draw(dst, s, p.face, op)
 }
 
-func (p pen) width(s string) int { return p.cell.X * utf8.RuneCountInString(s) }
+func (p pen) width(s string) int { return int(math.Round(text.Advance(s, p.face))) }
 
 // rows and columns give the characters that fit in an area, with a margin at each side.
 func (p pen) rows(area image.Rectangle) int    { return max(area.Dy()/p.cell.Y, 1) }

@@ -82,13 +82,16 @@ func matching(entries []*entry, query string) []*entry {
 	return rows
 }
 
+// tagWord spells a tag as one word of a query.
+func tagWord(tag string) string { return "#" + strings.ReplaceAll(strings.ToLower(tag), " ", "_") }
+
 // matcher reads a word as the start of a "#tag" or "type:name", as a glob, or as a piece of a name.
 func matcher(word string) func(*entry) bool {
 	folded := formats.Fold("a" + word + "a") // the ends keep Fold from cleaning away a slash or a dot
 	folded = strings.TrimSuffix(strings.TrimPrefix(folded, "a"), "a")
-	if start, ok := strings.CutPrefix(strings.ToLower(word), "#"); ok {
+	if start := strings.ToLower(word); start[0] == '#' {
 		return func(e *entry) bool {
-			return slices.ContainsFunc(e.Tags, func(tag string) bool { return strings.HasPrefix(strings.ToLower(tag), start) })
+			return slices.ContainsFunc(e.Tags, func(tag string) bool { return strings.HasPrefix(tagWord(tag), start) })
 		}
 	}
 	if start, ok := strings.CutPrefix(strings.ToLower(word), "type:"); ok {

@@ -1,0 +1,104 @@
+//go:build browser
+
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"image"
+	"image/color"
+	"image/png"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/satchel/satchel/internal/build"
+)
+
+// report is what testdata/probe has to tell.
+type report struct {
+	Sprites         int
+	Corner          [4]byte
+	Steps           int
+	Returned, Drawn time.Duration
+}
+
+// serveProbe serves the probe with a folder's PNG files, cooked in assets.bpkg and as they are in raw.bpkg.
+func serveProbe(t testing.TB, sprites string) (run func(t testing.TB, way string) report) {
+	site := t.TempDir()
+	if err := buildSite(site, "./testdata/probe"); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"assets.bpkg", "raw.bpkg"} {
+		must(build.Job{Sources: []string{sprites}, Output: filepath.Join(site, name), Raw: name == "raw.bpkg"}.Run(t.Context()))
+	}
+	server := httptest.NewServer(http.FileServer(http.Dir(site)))
+	t.Cleanup(server.Close)
+	return func(t testing.TB, way string) (r report) {
+		p := openTab(t, server.URL+"/?way="+way, image.Pt(64, 64))
+		p.until("the probe reports", func() bool { return json.Unmarshal([]byte(p.text("globalThis.report")), &r) == nil })
+		p.call("Page.navigate", object{"url": "about:blank"}, new(struct{})) // so that it stops drawing
+		return r
+	}
+}
+
+func TestLoadingSharesTheBrowsersOneThread(t *testing.T) {
+	const count = 64 // of 256 KiB each, which is many ticks' uploads
+	sprites := t.TempDir()
+	for i := range count {
+		img := image.NewRGBA(image.Rect(0, 0, 256, 256))
+		for at := range 256 * 256 {
+			img.SetRGBA(at%256, at/256, color.RGBA{uint8(i), uint8(at), uint8(at >> 8), 0xff})
+		}
+		var file bytes.Buffer
+		must(0, png.Encode(&file, img))
+		must(0, os.WriteFile(filepath.Join(sprites, fmt.Sprintf("%02d.png", i)), file.Bytes(), 0o666))
+	}
+	run := serveProbe(t, sprites)
+	for way, name := range map[string]string{"load": "Load inside Update", "wait": "Wait inside Update", "preload": "frames during Preload"} {
+		t.Run(name, func(t *testing.T) {
+			r := run(t, way)
+			if r.Sprites != count || r.Corner != [4]byte{count - 1, 0, 0, 0xff} {
+				t.Errorf("got %+v", r)
+			}
+			if way == "preload" && r.Steps < 3 {
+				t.Errorf("the progress was drawn at only %d values", r.Steps)
+			}
+		})
+	}
+}
+
+// BenchmarkSprites loads the PNG files under $SATCHEL_SPRITES, each time in a
+// new browser. Satchel's time includes its download and the plain way's does not.
+func BenchmarkSprites(b *testing.B) {
+	from, sprites := os.Getenv("SATCHEL_SPRITES"), b.TempDir()
+	if from == "" {
+		b.Fatal("set SATCHEL_SPRITES to a folder of PNG files")
+	}
+	for _, name := range must(doublestar.Glob(os.DirFS(from), "**/*.png")) {
+		must(0, os.MkdirAll(filepath.Join(sprites, filepath.Dir(name)), 0o777))
+		must(0, os.WriteFile(filepath.Join(sprites, name), must(os.ReadFile(filepath.Join(from, name))), 0o666))
+	}
+	run, times := serveProbe(b, sprites), map[string][]time.Duration{}
+	for b.Loop() {
+		for _, way := range []string{"plain", "wait"} {
+			r := run(b, way)
+			times[way+"-returned"], times[way+"-drawn"] = append(times[way+"-returned"], r.Returned), append(times[way+"-drawn"], r.Drawn)
+		}
+	}
+	median := func(name string) float64 {
+		ms := slices.Sorted(slices.Values(times[name]))[len(times[name])/2].Seconds() * 1000
+		b.ReportMetric(ms, name+"-ms")
+		return ms
+	}
+	for _, until := range []string{"returned", "drawn"} {
+		b.ReportMetric(median("plain-"+until)/median("wait-"+until), until+"-ratio")
+	}
+}
