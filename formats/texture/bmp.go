@@ -1,3 +1,5 @@
+//go:build !satchel_lite
+
 package texture
 
 import (
@@ -10,11 +12,6 @@ import (
 
 	"github.com/satchel/satchel/formats"
 )
-
-// isBMP looks past "BM", with which text can start, to the size of the second header.
-func isBMP(data []byte) bool {
-	return len(data) >= 26 && string(data[:2]) == "BM" && data[14] >= 12 && binary.LittleEndian.Uint32(data[14:]) <= 124
-}
 
 func decodeBMP(data []byte, limits formats.Limits) (*Image, error) {
 	var h struct {

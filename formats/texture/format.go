@@ -2,6 +2,7 @@ package texture
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"slices"
 	"strings"
@@ -72,6 +73,29 @@ func prefix(magics ...string) func(data []byte) bool {
 	return func(data []byte) bool {
 		return slices.ContainsFunc(magics, func(m string) bool { return len(data) >= len(m) && string(data[:len(m)]) == m })
 	}
+}
+
+// isBMP looks past "BM", with which text can start, to the size of the second header.
+func isBMP(data []byte) bool {
+	return len(data) >= 26 && string(data[:2]) == "BM" && data[14] >= 12 && binary.LittleEndian.Uint32(data[14:]) <= 124
+}
+
+func isWebP(data []byte) bool {
+	return len(data) >= 12 && string(data[:4]) == "RIFF" && string(data[8:12]) == "WEBP"
+}
+
+func isAnimatedWebP(data []byte) bool { return isWebP(data) && webpChunk(data, "ANIM") != nil }
+
+// webpChunk returns the first chunk with a name, or nil.
+func webpChunk(data []byte, name string) []byte {
+	for data = data[12:]; len(data) >= 8; {
+		size := int(min(int64(binary.LittleEndian.Uint32(data[4:])), int64(len(data)-8)))
+		if string(data[:4]) == name {
+			return data[8 : 8+size]
+		}
+		data = data[min(8+size+size%2, len(data)):]
+	}
+	return nil
 }
 
 func isHEIF(data []byte) bool {

@@ -1,3 +1,5 @@
+//go:build !satchel_lite
+
 package texture
 
 import (
@@ -8,24 +10,6 @@ import (
 
 	"github.com/satchel/satchel/formats"
 )
-
-func isWebP(data []byte) bool {
-	return len(data) >= 12 && string(data[:4]) == "RIFF" && string(data[8:12]) == "WEBP"
-}
-
-func isAnimatedWebP(data []byte) bool { return isWebP(data) && webpChunk(data, "ANIM") != nil }
-
-// webpChunk returns the first chunk with a name, or nil.
-func webpChunk(data []byte, name string) []byte {
-	for data = data[12:]; len(data) >= 8; {
-		size := int(min(int64(binary.LittleEndian.Uint32(data[4:])), int64(len(data)-8)))
-		if string(data[:4]) == name {
-			return data[8 : 8+size]
-		}
-		data = data[min(8+size+size%2, len(data)):]
-	}
-	return nil
-}
 
 func decodeWebP(data []byte, limits formats.Limits) (*Image, error) {
 	src, err := library{webp.DecodeConfig, webp.Decode, 0}.read(data, limits)

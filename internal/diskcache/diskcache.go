@@ -1,3 +1,5 @@
+//go:build !js
+
 // Package diskcache keeps byte strings in a folder of bounded size. Several
 // processes may share the folder, and nothing in it is trusted: a damaged file
 // is a miss.

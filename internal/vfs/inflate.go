@@ -5,8 +5,6 @@ import (
 	"errors"
 	"io"
 	"sync"
-
-	"github.com/klauspost/compress/flate"
 )
 
 // mostInflation is the greatest ratio that DEFLATE reaches.
@@ -19,19 +17,19 @@ type inflater struct {
 
 var inflaters = sync.Pool{New: func() any {
 	source := bufio.NewReaderSize(nil, 32<<10)
-	return &inflater{source, flate.NewReader(source)}
+	return &inflater{source, newFlateReader(source)}
 }}
 
 // Inflate reads a raw DEFLATE stream. Close the result once, to recycle its memory.
 func Inflate(r io.Reader) (io.ReadCloser, error) {
 	z := inflaters.Get().(*inflater)
 	z.source.Reset(r)
-	return z, z.flate.(flate.Resetter).Reset(z.source, nil)
+	return z, z.flate.(flateResetter).Reset(z.source, nil)
 }
 
 func (z *inflater) Read(p []byte) (int, error) {
 	n, err := z.flate.Read(p)
-	if _, corrupt := errors.AsType[flate.CorruptInputError](err); corrupt || errors.Is(err, io.ErrUnexpectedEOF) {
+	if _, corrupt := errors.AsType[flateError](err); corrupt || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = Faultf("the compressed data is damaged or truncated (%s)", err.Error())
 	}
 	return n, err

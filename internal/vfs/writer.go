@@ -8,8 +8,6 @@ import (
 	"io"
 	"sync"
 
-	"github.com/klauspost/compress/flate"
-
 	"github.com/satchel/satchel/internal/parallel"
 )
 
@@ -25,16 +23,13 @@ type Writer interface {
 	Close() error
 }
 
-var deflaters = sync.Pool{New: func() any {
-	w, _ := flate.NewWriter(nil, flate.DefaultCompression) // only a bad level fails
-	return w
-}}
+var deflaters = sync.Pool{New: func() any { return newFlateWriter() }}
 
 // Deflate compresses data on its own. Unless it is the last, the result leaves
 // the stream open at a byte boundary, so that the next can follow it.
 func Deflate(data []byte, last bool) []byte {
 	var out bytes.Buffer // never fails to take a write
-	w := deflaters.Get().(*flate.Writer)
+	w := deflaters.Get().(*flateWriter)
 	defer deflaters.Put(w)
 	w.Reset(&out)
 	if _, _ = w.Write(data); last {
