@@ -8,12 +8,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/satchel/satchel/formats"
+	"github.com/satchel/satchel/internal/parallel"
 )
 
 // Write compiles items into a database at path, replacing any file there once
@@ -126,46 +125,27 @@ func fill(db *sql.DB, items []*formats.Item, o formats.WriteOptions) error {
 	}
 	previous, closePrevious := openPrevious(o)
 	defer closePrevious()
-	if err := compileInOrder(newCompiler(items, o, previous), items, func(item *formats.Item, c *compiled) error {
-		err := w.add(item.Key, c)
-		if err == nil && o.Progress != nil {
-			o.Progress(item.Entry)
+	c, rows := newCompiler(items, o, previous), make([]*compiled, len(items))
+	err = parallel.InOrder(len(items), func(i int) ([]byte, error) {
+		row, err := c.compile(items[i])
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", items[i].Key, err)
 		}
-		return err
-	}); err != nil {
+		rows[i] = row
+		return row.blob, nil
+	}, func(i int, _ []byte) error {
+		if err := w.add(items[i].Key, rows[i]); err != nil {
+			return fmt.Errorf("%s: %w", items[i].Key, err)
+		}
+		if rows[i] = nil; o.Progress != nil {
+			o.Progress(items[i].Entry)
+		}
+		return nil
+	})
+	if err != nil {
 		return err
 	}
 	return tx.Commit()
-}
-
-// compileInOrder compiles on every core, a few items ahead of use, so that memory does not grow with their number.
-func compileInOrder(c *compiler, items []*formats.Item, use func(*formats.Item, *compiled) error) error {
-	type job struct {
-		done sync.WaitGroup
-		out  *compiled
-		err  error
-	}
-	ahead := make([]job, 2*runtime.GOMAXPROCS(0))
-	start := func(i int) {
-		if j := &ahead[i%len(ahead)]; i < len(items) {
-			j.done.Go(func() { j.out, j.err = c.compile(items[i]) })
-		}
-	}
-	for i := range ahead {
-		start(i)
-		defer ahead[i].done.Wait()
-	}
-	for i, item := range items {
-		j := &ahead[i%len(ahead)]
-		if j.done.Wait(); j.err == nil {
-			j.err = use(item, j.out)
-		}
-		if j.err != nil {
-			return fmt.Errorf("%s: %w", item.Key, j.err)
-		}
-		start(i + len(ahead))
-	}
-	return nil
 }
 
 func (w *writer) add(key string, c *compiled) error {

@@ -56,7 +56,7 @@ func Encode(to io.WriterAt, items []formats.Item, o formats.WriteOptions) error 
 		return err
 	}
 	records := make([]record, len(items))
-	err = inOrder(len(items), func(i int) ([]byte, error) {
+	err = parallel.InOrder(len(items), func(i int) ([]byte, error) {
 		item := order[i]
 		records[i] = record{Entry: item.Entry, folded: item.folded}
 		frames, err := w.prepare(&records[i], item.Read)

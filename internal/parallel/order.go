@@ -1,16 +1,13 @@
-package bpkg
+package parallel
 
-import (
-	"sync"
-
-	"github.com/satchel/satchel/internal/parallel"
-)
+import "sync"
 
 // backlogLimit is how many bytes may wait behind a slow item before the other workers pause.
 const backlogLimit = 16 << 20
 
-// inOrder runs produce for 0 to n-1 on every core, and gives the results to consume one at a time, in order.
-func inOrder(n int, produce func(i int) ([]byte, error), consume func(i int, result []byte) error) error {
+// InOrder runs produce for 0 to n-1 on every core, and gives the results to consume one at a time, in order.
+// The memory that waiting results hold does not grow with n.
+func InOrder(n int, produce func(i int) ([]byte, error), consume func(i int, result []byte) error) error {
 	var (
 		mu            sync.Mutex
 		moved         = sync.NewCond(&mu)
@@ -35,7 +32,7 @@ func inOrder(n int, produce func(i int) ([]byte, error), consume func(i int, res
 		}
 		return nil
 	}
-	return parallel.For(n, func(i int) error {
+	return For(n, func(i int) error {
 		failed := true // until the end, so that a panic also wakes the others
 		defer func() {
 			if failed {

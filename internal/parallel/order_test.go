@@ -1,4 +1,4 @@
-package bpkg
+package parallel
 
 import (
 	"errors"
@@ -17,7 +17,7 @@ func TestWorkersPauseBehindASlowItem(t *testing.T) {
 			var started atomic.Int64
 			slow, done, consumed := make(chan error), make(chan error), 0
 			go func() {
-				done <- inOrder(items, func(i int) ([]byte, error) {
+				done <- InOrder(items, func(i int) ([]byte, error) {
 					if started.Add(1); i == 0 {
 						return result, <-slow
 					}
