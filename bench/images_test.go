@@ -16,7 +16,6 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"runtime"
 	"testing"
 	"testing/fstest"
@@ -126,18 +125,21 @@ func flagsByHand(p *image.NRGBA) []*image.NRGBA {
 	return levels
 }
 
-// loadImageFile loads data as a T, with nothing cached.
-func loadImageFile[T any](b *testing.B, data []byte) func() error {
-	dir := b.TempDir()
-	return func() error {
-		m := loader.New(loader.Options{CacheDir: filepath.Join(dir, time.Now().Format("150405.000000"))})
-		b.Cleanup(func() { m.Close() })
+// raceImageFile times mounting data and loading it as a T, with nothing cached.
+func raceImageFile[T any](b *testing.B, data []byte, plain func() error) {
+	m := loader.New(loader.Options{})
+	defer func() { m.Close() }()
+	raceImages(b, func() {
+		m.Close() // so that no cooking goes on in the background
+		m = loader.New(loader.Options{CacheDir: b.TempDir()})
+		gputest.Frame()
+	}, func() error {
 		if err := m.MountFS("files", fstest.MapFS{"a.png": {Data: data}}); err != nil {
 			return err
 		}
 		_, err := loader.From[T](m, "a.png")
 		return err
-	}
+	}, plain)
 }
 
 // BenchmarkTexture loads one 1024-pixel image of each format, beside image.Decode and ebiten.NewImageFromImage.
@@ -161,7 +163,7 @@ func BenchmarkTexture(b *testing.B) {
 			if err := format.encode(&file, picture); err != nil {
 				b.Fatal(err)
 			}
-			raceImages(b, gputest.Frame, loadImageFile[asset.Texture](b, file.Bytes()), func() error {
+			raceImageFile[asset.Texture](b, file.Bytes(), func() error {
 				img, _, err := image.Decode(bytes.NewReader(file.Bytes()))
 				if err == nil {
 					ebiten.NewImageFromImage(img)
@@ -185,7 +187,7 @@ func BenchmarkVideo(b *testing.B) {
 	if err := gif.EncodeAll(&file, &film); err != nil {
 		b.Fatal(err)
 	}
-	raceImages(b, gputest.Frame, loadImageFile[asset.Video](b, file.Bytes()), func() error {
+	raceImageFile[asset.Video](b, file.Bytes(), func() error {
 		g, err := gif.DecodeAll(bytes.NewReader(file.Bytes()))
 		if err != nil {
 			return err

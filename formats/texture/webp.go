@@ -44,10 +44,7 @@ func fromVideoRange(src *image.YCbCr, alpha []byte, alphaStride int) *Image {
 			}
 			chroma[0], chroma[len(chroma)-1] = chroma[1], chroma[len(chroma)-2]
 			pix := row(dst, y)
-			for x, luma := range src.Y[y*src.YStride:][:width] {
-				c := (3*chroma[1+x>>1] + chroma[x>>1+x&1*2] + 0x00080008) >> 4
-				binary.LittleEndian.PutUint32(pix[4*x:], videoToRGB(int32(luma)-16, int32(c&255)-128, int32(c>>16&255)-128))
-			}
+			videoToRGB(pix, src.Y[y*src.YStride:][:width], chroma)
 			for x := 0; alpha != nil && x < width; x++ {
 				pix[4*x+3] = alpha[y*alphaStride+x]
 			}
@@ -56,10 +53,16 @@ func fromVideoRange(src *image.YCbCr, alpha []byte, alphaStride int) *Image {
 	return img
 }
 
-// videoToRGB returns an opaque pixel as a little-endian word. The factors have 16 bits of fraction.
-func videoToRGB(y, cb, cr int32) uint32 {
-	y = 76309*y + 1<<15
-	return clampSample(y+104597*cr) | clampSample(y-25675*cb-53279*cr)<<8 | clampSample(y+132201*cb)<<16 | 255<<24
+// videoToRGB makes a row of opaque pixels. The factors have 16 bits of fraction.
+func videoToRGB(pix, luma []byte, chroma []uint32) {
+	for x, sample := range luma {
+		c := 3*chroma[1+x>>1] + chroma[x>>1+x&1*2] + 0x00080008
+		y, cb, cr := 76309*(int32(sample)-16)+1<<15, int32(byte(c>>4))-128, int32(byte(c>>20))-128
+		r, g, b := y+104597*cr, y-25675*cb-53279*cr, y+132201*cb
+		const most = 1<<24 - 1
+		if uint32(r|g|b) > most {
+			r, g, b = min(max(r, 0), most), min(max(g, 0), most), min(max(b, 0), most)
+		}
+		binary.LittleEndian.PutUint32(pix[4*x:4*x+4:4*x+4], uint32(r>>16|g>>16<<8|b>>16<<16)|255<<24)
+	}
 }
-
-func clampSample(v int32) uint32 { return uint32(min(max(v>>16, 0), 255)) }

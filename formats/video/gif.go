@@ -101,16 +101,16 @@ func (g *GIF) Frames(yield func(*image.NRGBA) bool) {
 
 // paint draws the opaque pixels of a patch.
 func paint(canvas *image.NRGBA, area image.Rectangle, patch *image.Paletted) {
-	var colors [256][4]byte
+	var colors [256]uint32
 	for i, c := range patch.Palette {
 		rgba := color.RGBAModel.Convert(c).(color.RGBA)
-		colors[i] = [4]byte{rgba.R, rgba.G, rgba.B, rgba.A}
+		colors[i] = binary.LittleEndian.Uint32([]byte{rgba.R, rgba.G, rgba.B, rgba.A})
 	}
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		dst := canvas.Pix[canvas.PixOffset(area.Min.X, y):]
 		for x, index := range patch.Pix[patch.PixOffset(area.Min.X, y):][:area.Dx()] {
-			if colors[index][3] != 0 {
-				*(*[4]byte)(dst[4*x:]) = colors[index]
+			if c := colors[index]; c != 0 {
+				binary.LittleEndian.PutUint32(dst[4*x:4*x+4:4*x+4], c)
 			}
 		}
 	}
