@@ -18,8 +18,9 @@ import (
 	"github.com/satchel/satchel/loader"
 )
 
+// mountEntry's keys are ones whose 32-bit Walgelijk IDs do not collide, which among 100,000 takes some luck.
 func mountEntry(i int) (key string, content []byte) {
-	return fmt.Sprintf("world%d/level%d/note%d.txt", i/5000, i/100, i), fmt.Appendf(nil, "This is note %d.\n", i)
+	return fmt.Sprintf("world%d/level%d/%d.txt", i/5000, i/100, i), fmt.Appendf(nil, "This is note %d.\n", i)
 }
 
 // BenchmarkMount mounts each kind of container and loads one asset. x-zip is how
