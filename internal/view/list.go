@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -41,11 +42,11 @@ func (l *list) choose(row int) {
 	l.keepInSight(l.chosen, len(l.rows))
 }
 
-// search keeps the choice if it still matches, and else takes the first row.
+// search chooses the entry that the query names in full, or else the same one as before, or else the first.
 func (l *list) search(query string) {
 	was := l.current()
 	l.query, l.rows = query, matching(l.catalog.entries, query)
-	l.choose(slices.Index(l.rows, was))
+	l.choose(slices.Index(l.rows, cmp.Or(find(l.rows, query), was)))
 }
 
 // replace takes a newer catalog. If the chosen asset is gone, its neighbour takes its place.
