@@ -14,6 +14,7 @@ import (
 	"github.com/satchel/satchel/formats/remote"
 	"github.com/satchel/satchel/internal/build"
 	"github.com/satchel/satchel/internal/watch"
+	"github.com/satchel/satchel/resolve"
 )
 
 // entry is one variant of one asset: a row of the list.
@@ -43,9 +44,12 @@ func readCatalog(locations []string, o container.Options) *catalog {
 	for _, m := range s.Mounts {
 		c.sources = append(c.sources, m.Location)
 	}
+	detectTypes(found)
+	entries := make([]entry, len(found))
 	for i := range found {
 		f := &found[i]
-		c.entries[i] = &entry{Entry: f.Entry, name: f.Name(), folded: formats.Fold(f.Name()), source: f.Mount.Location}
+		entries[i] = entry{Entry: f.Entry, name: f.Name(), folded: formats.Fold(f.Name()), source: f.Mount.Location}
+		c.entries[i] = &entries[i]
 	}
 	for rest := c.entries; len(rest) > 0; { // a key's variants are neighbours
 		n := 1
@@ -58,6 +62,18 @@ func readCatalog(locations []string, o container.Options) *catalog {
 		rest = rest[n:]
 	}
 	return c
+}
+
+// detectTypes reads the files whose names do not tell their type, as far as that is quick.
+func detectTypes(found []resolve.Found) {
+	const perFile = 16 << 10
+	left := int64(64 << 20)
+	for i := range found {
+		if f := &found[i]; formats.NeedsContent(&f.Entry) && f.Size+perFile <= left && !remote.IsURL(f.Mount.Location) {
+			data, _ := f.Read(nil) // loading it will tell the fault
+			f.Type, left = formats.Detect(&f.Entry, data), left-f.Size-perFile
+		}
+	}
 }
 
 // find returns the entry that a name or key means, or nil.

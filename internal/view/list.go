@@ -46,7 +46,7 @@ func (l *list) choose(row int) {
 func (l *list) search(query string) {
 	was := l.current()
 	l.query, l.rows = query, matching(l.catalog.entries, query)
-	l.choose(slices.Index(l.rows, cmp.Or(find(l.rows, query), was)))
+	l.choose(slices.Index(l.rows, cmp.Or(find(l.rows[:min(len(l.rows), 1000)], query), was))) // a full name matches few
 }
 
 // replace takes a newer catalog. If the chosen asset is gone, its neighbour takes its place.
@@ -86,7 +86,8 @@ func matching(entries []*entry, query string) []*entry {
 // tagWord spells a tag as one word of a query.
 func tagWord(tag string) string { return "#" + strings.ReplaceAll(strings.ToLower(tag), " ", "_") }
 
-// matcher reads a word as the start of a "#tag" or "type:name", as a glob, or as a piece of a name.
+// matcher reads a word as the start of a "#tag" or "type:name", as a piece of a name,
+// or as a glob, which without a slash applies in every folder.
 func matcher(word string) func(*entry) bool {
 	folded := formats.Fold("a" + word + "a") // the ends keep Fold from cleaning away a slash or a dot
 	folded = strings.TrimSuffix(strings.TrimPrefix(folded, "a"), "a")
@@ -99,9 +100,10 @@ func matcher(word string) func(*entry) bool {
 		return func(e *entry) bool { return strings.HasPrefix(e.Type.String(), start) }
 	}
 	if strings.ContainsAny(word, "*?") {
-		return func(e *entry) bool {
-			return doublestar.MatchUnvalidated(folded, e.folded) || doublestar.MatchUnvalidated(folded, path.Base(e.folded))
+		if strings.Contains(folded, "/") {
+			return func(e *entry) bool { return doublestar.MatchUnvalidated(folded, e.folded) }
 		}
+		return func(e *entry) bool { return doublestar.MatchUnvalidated(folded, path.Base(e.folded)) }
 	}
 	return func(e *entry) bool { return strings.Contains(e.folded, folded) }
 }

@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/color"
 	"image/png"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -120,6 +121,9 @@ func TestEveryExampleAssetDrawsInEveryTab(t *testing.T) {
 	if u.entry.name != "words@uk.json" {
 		t.Errorf("the last asset is %s", u.entry.name)
 	}
+	if u.look("type:animation"); len(u.list.rows) != 1 || u.entry.name != "sprites/hero.json" {
+		t.Error("the sprite sheet is not listed as an animation")
+	}
 }
 
 func TestEachVariantShowsItsOwnPicture(t *testing.T) {
@@ -219,5 +223,30 @@ func TestWaveformHasEachChannelsPeaks(t *testing.T) {
 	}
 	if _, err := (device{err: os.ErrNotExist}).play(w.sound, 0); err == nil || !strings.Contains(err.Error(), "no audio device") {
 		t.Errorf("playing without a device: %v", err)
+	}
+}
+
+func TestPrefabDrawsItsNodesTextures(t *testing.T) {
+	u := browse(t, t.TempDir(), map[string]string{
+		"a.prefab": `{"assets": {"sprite": "b.png"}, "children": [{"name": "far", "position": [90, 40], "scale": 2, "assets": {"sprite": "c.png"}}]}`,
+		"b.png":    picture(green), "c.png": picture(purple),
+	})
+	if shown := u.shown(); shown[green] == 0 || shown[purple] < 3*shown[green] || !u.told("2 nodes") {
+		t.Errorf("%d green and %d purple pixels", shown[green], shown[purple])
+	}
+}
+
+func TestModelTurnsUntilPaused(t *testing.T) {
+	u := browse(t, "../../example/game/assets", nil)
+	u.look("test.obj")
+	for _, wantMotion := range []bool{true, false} {
+		before := u.shown()
+		for range 30 {
+			u.step(input{})
+		}
+		if moved := !maps.Equal(before, u.shown()); moved != wantMotion {
+			t.Errorf("paused: %v; moved: %v", u.stage.paused, moved)
+		}
+		u.hit(ebiten.KeyEnter)
 	}
 }
