@@ -14,22 +14,33 @@ import (
 	"time"
 
 	"github.com/satchel/satchel/asset"
+	"github.com/satchel/satchel/formats/walgelijk"
 	"github.com/satchel/satchel/internal/build"
 	"github.com/satchel/satchel/loader"
 )
 
-// mountEntry's keys are ones whose 32-bit Walgelijk IDs do not collide, which among 100,000 takes some luck.
-func mountEntry(i int) (key string, content []byte) {
-	return fmt.Sprintf("world%d/level%d/%d.txt", i/5000, i/100, i), fmt.Appendf(nil, "This is note %d.\n", i)
+// mountKeys passes over any key whose 32-bit Walgelijk ID is taken, so that every format can hold them all.
+func mountKeys(count int) (keys []string) {
+	taken := map[int32]bool{}
+	for i := 0; len(keys) < count; i++ {
+		key := fmt.Sprintf("world%d/level%d/note%d.txt", i/5000, i/100, i)
+		if id := walgelijk.ID(key); !taken[id] {
+			keys, taken[id] = append(keys, key), true
+		}
+	}
+	return keys
 }
+
+func mountText(key string) []byte { return []byte("This is " + key) }
 
 // BenchmarkMount mounts each kind of container and loads one asset. x-zip is how
 // many times as fast that is as archive/zip, reading the same entries in the same run.
 func BenchmarkMount(b *testing.B) {
 	for _, count := range []int{100, 100_000} {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
-			archive := zipOfNotes(b, count)
-			key, want := mountEntry(count / 2)
+			keys := mountKeys(count)
+			archive, key := zipOfNotes(b, keys), keys[count/2]
+			want := mountText(key)
 			for _, kind := range []string{"bpkg", "zip", "waa", "tar", "cpkg", "db", "wwproj", "folder"} {
 				b.Run(kind, func(b *testing.B) {
 					location := convertNotes(b, archive, kind)
@@ -88,14 +99,13 @@ func unzipOne(archive, key string) ([]byte, error) {
 	return io.ReadAll(f)
 }
 
-func zipOfNotes(b *testing.B, count int) string {
+func zipOfNotes(b *testing.B, keys []string) string {
 	var file bytes.Buffer
 	z := zip.NewWriter(&file)
-	for i := range count {
-		key, content := mountEntry(i)
+	for _, key := range keys {
 		w, err := z.CreateHeader(&zip.FileHeader{Name: key, Method: zip.Store})
 		if err == nil {
-			_, err = w.Write(content)
+			_, err = w.Write(mountText(key))
 		}
 		if err != nil {
 			b.Fatal(err)
