@@ -67,12 +67,9 @@ type Extra struct {
 
 // Parse reads a descriptor, and cuts its lists to their counts.
 func Parse(data []byte, limits formats.Limits) (*Descriptor, error) {
-	d, ok := scan(string(data))
-	if !ok {
-		d = &Descriptor{}
-		if err := formats.UnmarshalJSON(data, d); err != nil {
-			return nil, err
-		}
+	d := &Descriptor{}
+	if err := formats.UnmarshalJSON(data, d); err != nil {
+		return nil, err
 	}
 	switch {
 	case d.DataFilePath == "":

@@ -4,8 +4,6 @@ import (
 	"io/fs"
 	"path"
 	"strings"
-
-	"github.com/satchel/satchel/formats"
 )
 
 // outside reports whether a clean slash path leaves the root.
@@ -56,8 +54,3 @@ func target(fsys fs.FS, name string) (string, error) {
 
 // IsAbs reports whether a slash path is absolute on any operating system.
 func IsAbs(name string) bool { return path.IsAbs(name) || strings.Index(name, ":/") == 1 }
-
-// fromRoot returns the way from a file's folder up to the root, such as "../../".
-func fromRoot(name string) string {
-	return strings.Repeat("../", strings.Count(formats.Clean(name), "/"))
-}

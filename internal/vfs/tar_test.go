@@ -46,3 +46,20 @@ func FuzzTarAgreesWithArchiveTar(f *testing.F) {
 		}
 	})
 }
+
+func TestATarCutShortAnywhereBeforeItsEndIsRefused(t *testing.T) {
+	var out bytes.Buffer
+	w := tar.NewWriter(&out)
+	for _, name := range []string{"zeros", "é/after a PAX record"} {
+		if err := w.WriteHeader(&tar.Header{Name: name, Size: 3 * tarBlock}); err != nil {
+			t.Fatal(err)
+		}
+		_, _ = w.Write(make([]byte, 3*tarBlock))
+	}
+	w.Close()
+	for size := 0; size < out.Len()-tarBlock; size += tarBlock / 4 {
+		if _, err := Tar(bytes.NewReader(out.Bytes()), int64(size), formats.Limits{}); err == nil || !strings.Contains(err.Error(), "truncated") {
+			t.Errorf("cut at %d: got %v", size, err)
+		}
+	}
+}
