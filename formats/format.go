@@ -30,6 +30,7 @@ type Format struct {
 	// Cook returns the engine-ready form of data with flags applied, or nil
 	// where the source is better kept. It may be nil. The result must be of a
 	// registered format that has Uncook, and must never depend on the machine.
+	// A cooked format may have one too, for data that was cooked for speed and not for size.
 	Cook func(data []byte, flags Flags, limits Limits) ([]byte, error)
 	// CookFast is Cook for the loader's cache on the disk, where time counts for
 	// more than size. It is nil where the source loads as quickly.
@@ -116,19 +117,19 @@ func References(e *Entry, data []byte, limits Limits) ([]string, error) {
 // Cook returns the entry and bytes that a pack stores: cooked where the format
 // gains by it, else as they were.
 func Cook(e Entry, data []byte, limits Limits) (Entry, []byte, error) {
-	if !e.Cooked {
-		f := Identify(&e, data)
-		if f == nil || f.Cook == nil {
-			return e, data, nil
-		}
+	if f := Identify(&e, data); f != nil && f.Cook != nil {
 		cooked, err := f.Cook(data, e.Flags, limits)
-		if cooked == nil || err != nil {
+		if err != nil {
 			return e, data, err
 		}
-		e.Cooked, e.Size, data = true, int64(len(cooked)), cooked
+		if cooked != nil {
+			e.Cooked, e.Size, data = true, int64(len(cooked)), cooked
+		}
 	}
-	if f := Identify(&e, data); f != nil && f.Dimensions != nil {
-		e.Width, e.Height = f.Dimensions(data)
+	if e.Cooked {
+		if f := Identify(&e, data); f != nil && f.Dimensions != nil {
+			e.Width, e.Height = f.Dimensions(data)
+		}
 	}
 	return e, data, nil
 }

@@ -75,6 +75,19 @@ func EncodeRaw(img *Image) []byte {
 	return cooked
 }
 
+// recook lays out a result of [EncodeRaw] to compress well. It returns nil for any other cooked texture.
+func recook(data []byte, _ formats.Flags, limits formats.Limits) ([]byte, error) {
+	if _, bands, err := cutCookedHeader(data); err != nil || !canCook || !band.IsVerbatim(bands) {
+		return nil, err
+	}
+	img, err := decodeCooked(data, limits)
+	if err != nil {
+		return nil, err
+	}
+	defer img.Release()
+	return EncodeCooked(img), nil
+}
+
 // run is the pixels of one band.
 type run struct {
 	pix    []byte

@@ -171,3 +171,16 @@ func FuzzCooked(f *testing.F) {
 		}
 	})
 }
+
+func TestRawPixelsAreCookedAsTheirSourceWouldBe(t *testing.T) {
+	img := &texture.Image{Layers: [][]*image.NRGBA{{styled("smooth", 64, 48)}}}
+	want, err := texture.Cook(styledPNG(t, "smooth", 64, 48), "", formats.Limits{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The flag has been applied already.
+	e, got, err := formats.Cook(formats.Entry{Type: formats.Texture, Cooked: true, Flags: "mirrorY"}, texture.EncodeRaw(img), formats.Limits{})
+	if err != nil || !bytes.Equal(got, want) || e.Size != int64(len(want)) || e.Width != 64 {
+		t.Errorf("got %+v, %v; want the %d bytes that the PNG gives", e, err, len(want))
+	}
+}

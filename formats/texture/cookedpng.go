@@ -13,7 +13,7 @@ import (
 
 func init() {
 	formats.Register(formats.Format{
-		Name: "cooked texture", Type: formats.Texture, Match: IsCooked, Uncook: uncook,
+		Name: "cooked texture", Type: formats.Texture, Match: IsCooked, Cook: recook, Uncook: uncook,
 		Dimensions: func(data []byte) (width, height int) {
 			h, _, _ := cutCookedHeader(data)
 			return h.width, h.height

@@ -30,6 +30,9 @@ var ErrInvalid = errors.New("the cooked texture's pixels are cut short or not va
 // AppendVerbatim adds pix as a band that takes no work to write or read.
 func AppendVerbatim(to, pix []byte) []byte { return append(append(to, verbatim), pix...) }
 
+// IsVerbatim reports whether data starts with a band of the pixels themselves.
+func IsVerbatim(data []byte) bool { return len(data) > 0 && data[0] == verbatim }
+
 // Encode returns the best band for pix, whose rows are stride bytes long, and about how large it is once compressed.
 func Encode(pix []byte, stride int) (best []byte, compressed int) {
 	candidates := [][]byte{AppendVerbatim(nil, pix), splitPlanes(leftward, pix)}
