@@ -11,6 +11,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -47,25 +49,30 @@ func (f dataFile) in(container string) string { return filepath.Join(f.dir, cont
 func raceData[T any](b *testing.B, f dataFile, plain func(data []byte) error, containers ...string) {
 	for _, container := range containers {
 		b.Run(container, func(b *testing.B) {
-			var ours, theirs time.Duration
+			var ours, theirs []time.Duration
 			for b.Loop() {
+				runtime.GC() // so that neither side pays for the other's garbage
 				start := time.Now()
 				m := loader.New(loader.Options{CacheDir: f.in("cache")})
 				if err := m.Mount(f.in(container)); err != nil {
 					b.Fatal(err)
 				}
 				loader.Must(loader.From[T](m, f.key))
-				ours += time.Since(start)
+				ours = append(ours, time.Since(start))
 				m.Close()
 
+				runtime.GC()
 				start = time.Now()
 				if err := plain(loader.Must(os.ReadFile(filepath.Join(f.in("folder"), f.key)))); err != nil {
 					b.Fatal(err)
 				}
-				theirs += time.Since(start)
+				theirs = append(theirs, time.Since(start))
 			}
-			b.ReportMetric(float64(ours)/float64(b.N), "ns/op")
-			b.ReportMetric(float64(theirs)/float64(ours), "x-plain")
+			slices.Sort(ours)
+			slices.Sort(theirs)
+			middle := len(ours) / 2
+			b.ReportMetric(float64(ours[middle]), "ns/op")
+			b.ReportMetric(float64(theirs[middle])/float64(ours[middle]), "x-plain")
 		})
 	}
 }

@@ -29,9 +29,10 @@ func connect(s *source) (db *sql.DB, release func(), err error) {
 		return nil, nil, err
 	}
 	name := strconv.FormatUint(shelf.count.Add(1), 10)
-	// The pragmas are those that SQLite advises for a file from a stranger.
+	// SQLite advises all but the last for a file from a stranger. A blob passes
+	// through the page cache, and faulting in a large cache takes longer than reading it.
 	db, err = sql.Open("sqlite", "file:"+name+"?vfs="+vfsName+
-		"&mode=ro&immutable=1&_defensive=1&_pragma=trusted_schema(OFF)&_pragma=cell_size_check(ON)")
+		"&mode=ro&immutable=1&_defensive=1&_pragma=trusted_schema(OFF)&_pragma=cell_size_check(ON)&_pragma=cache_size(-256)")
 	if err != nil {
 		return nil, nil, err
 	}

@@ -48,10 +48,18 @@ func copyNumbers[T number](to reflect.Value, array value) bool {
 // copyRange fills out with from's numbers from the first'th on.
 func copyRange[T number](out []T, from *numbers, first int) (ok bool) {
 	var run [128]uint64
+	var zero T
+	toFloat, signed := T(1)/2 != 0, zero-1 < 0
+	// Where words need neither converting nor checking, they are made in place.
+	inPlace := unsafe.Sizeof(zero) == 8 && signed && (from.isScaled() && toFloat || from.tag != tagFloat64 && !toFloat)
 	for ok = true; ok && len(out) > 0; {
 		words := run[:min(len(run), len(out))]
+		if inPlace {
+			words = unsafe.Slice((*uint64)(unsafe.Pointer(&out[0])), len(words))
+		}
 		from.words(words, first)
-		switch toFloat := T(1)/2 != 0; {
+		switch {
+		case inPlace:
 		case from.tag == tagFloat64:
 			ok = toFloat && fromFloats(out, words, from.spelling[first:])
 		case toFloat:

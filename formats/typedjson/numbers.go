@@ -60,6 +60,9 @@ func (n *numbers) cut(data []byte) (rest []byte, ok bool) {
 	return rest, v.tag == tagSpelling && len(v.body) >= n.length
 }
 
+// isScaled reports whether n holds floats as whole numbers, which are all finite.
+func (n *numbers) isScaled() bool { return n.planes > 0 && n.tag == tagFloat64 && n.scale != unscaled }
+
 func plainWidth(tag byte) int {
 	switch tag {
 	case tagInt32:
@@ -136,15 +139,20 @@ func (n *numbers) words(out []uint64, first int) {
 func (n *numbers) joinPlanes(out []uint64, first int) {
 	base := n.base
 	plane := func(i int) []byte { return n.body[i*n.length+first:] }
-	// The first pass takes one or two planes, and each later one two.
-	done := 2 - n.planes%2
-	if low, high := plane(0)[:len(out)], plane(done - 1)[:len(out)]; done == 1 {
+	// The first pass takes up to three planes, and each later one two.
+	done := min(n.planes, 2+n.planes%2)
+	switch low, middle, high := plane(0)[:len(out)], plane(done / 2)[:len(out)], plane(done - 1)[:len(out)]; done {
+	case 1:
 		for i := range out {
 			out[i] = base + uint64(low[i])
 		}
-	} else {
+	case 2:
 		for i := range out {
 			out[i] = base + uint64(low[i]) + uint64(high[i])<<8
+		}
+	default:
+		for i := range out {
+			out[i] = base + uint64(low[i]) + uint64(middle[i])<<8 + uint64(high[i])<<16
 		}
 	}
 	for ; done < n.planes; done += 2 {
@@ -153,7 +161,7 @@ func (n *numbers) joinPlanes(out []uint64, first int) {
 			out[i] += (uint64(low[i]) | uint64(high[i])<<8) << shift
 		}
 	}
-	if n.tag == tagFloat64 && n.scale != unscaled {
+	if n.isScaled() {
 		divisor := math.Pow10(int(n.scale))
 		for i, w := range out {
 			out[i] = unscale(w, divisor)
