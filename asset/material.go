@@ -124,14 +124,12 @@ func loadMaterial(c *Context, d *material.Material) (*Material, error) {
 			return nil, err
 		}
 	}
-	names := maps.Keys(d.Uniforms)
-	if m.Shader != nil { // only then can one fail, and the first to do so should not vary
-		names = slices.Values(slices.Sorted(names))
-	}
-	for name := range names {
-		if m.Uniforms[name], err = fitUniform(m.declared(c, name), d.Uniforms[name]); err != nil {
-			return nil, fmt.Errorf("uniform %q: %w", name, err)
+	if m.Shader == nil || m.Shader.Program == nil { // any floats will do
+		for name, values := range d.Uniforms {
+			m.Uniforms[name] = convertUniform[float32](values)
 		}
+	} else if err := m.fitUniforms(c, d.Uniforms); err != nil {
+		return nil, err
 	}
 	const fixedCost, costOfEach = 600, 100
 	c.Charge(int64(fixedCost + costOfEach*(len(d.Maps)+len(d.Uniforms))))
@@ -174,19 +172,21 @@ func defaultImages(files map[string]string) []string {
 	return slots[:min(len(slots), material.MaxImages)]
 }
 
-// declared returns a uniform as m's program has it. Without one, any floats will do.
-func (m *Material) declared(c *Context, name string) kage.Uniform {
-	if m.Shader != nil && m.Shader.Program != nil {
-		var names []string
-		for _, u := range m.Shader.Uniforms {
-			if u.Name == name {
-				return u
-			}
-			names = append(names, u.Name)
-		}
-		c.Warn(fmt.Errorf("the shader has no uniform %q (it has: %s)", name, strings.Join(names, ", ")))
+// fitUniforms gives each uniform the type that m's program declares.
+func (m *Material) fitUniforms(c *Context, uniforms map[string][]float64) (err error) {
+	var declared []string
+	for _, u := range m.Shader.Uniforms {
+		declared = append(declared, u.Name)
 	}
-	return kage.Uniform{Type: "float", Size: -1}
+	for _, name := range slices.Sorted(maps.Keys(uniforms)) {
+		if i := slices.Index(declared, name); i < 0 {
+			c.Warn(fmt.Errorf("the shader has no uniform %q (it has: %s)", name, strings.Join(declared, ", ")))
+			m.Uniforms[name] = convertUniform[float32](uniforms[name])
+		} else if m.Uniforms[name], err = fitUniform(m.Shader.Uniforms[i], uniforms[name]); err != nil {
+			return fmt.Errorf("uniform %q: %w", name, err)
+		}
+	}
+	return nil
 }
 
 func fitUniform(u kage.Uniform, values []float64) (any, error) {

@@ -54,8 +54,10 @@ func ParseMTL(data []byte) ([]*Material, error) {
 	starts = append(starts, len(all))
 	if err := parallel.For(len(library), func(i int) error {
 		library[i] = New(all[starts[i]].rest)
-		for _, s := range all[starts[i]+1 : starts[i+1]] {
-			if err := library[i].apply(strings.ToLower(s.keyword), withoutComment(s.rest)); err != nil {
+		own := all[starts[i]+1 : starts[i+1]]
+		numbers := make([]float64, 2*len(own)) // the uniforms share this while it lasts
+		for _, s := range own {
+			if err := library[i].apply(s, &numbers); err != nil {
 				return fmt.Errorf("line %d: %s: %w", s.line, s.keyword, err)
 			}
 		}
@@ -77,39 +79,64 @@ func statements(text string) []statement {
 	all := make([]statement, 0, min(strings.Count(text, "\n")+1, len(text)/8))
 	number := 0
 	var continued strings.Builder
-	for line := range strings.SplitSeq(text+"\n", "\n") {
+	for more := true; more; {
+		var line string
+		line, text, more = strings.Cut(text, "\n")
 		number++
 		if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") {
 			continue
 		}
 		if start, ok := strings.CutSuffix(line, `\`); ok {
-			continued.WriteString(strings.TrimSpace(start) + " ")
-			continue
+			if continued.WriteString(strings.TrimSpace(start) + " "); more {
+				continue
+			}
+			line = ""
 		}
-		if keyword, rest := cutWord(continued.String() + line); keyword != "" {
+		if continued.Len() > 0 {
+			line = strings.TrimSpace(continued.String() + line)
+			continued.Reset()
+		}
+		if keyword, rest := cutWord(line); keyword != "" {
 			all = append(all, statement{number, keyword, rest})
 		}
-		continued.Reset()
 	}
 	return all
 }
 
-func (m *Material) apply(keyword, rest string) error {
-	slot, isMap := slots[keyword]
-	if !isMap && strings.HasPrefix(keyword, "map_") && keyword != "map_aat" {
-		slot, isMap = keyword[len("map_"):], true
-	}
-	if isMap {
-		texture, face, err := parseMap(rest)
-		if strings.HasPrefix(face, "cube_") {
-			slot += face[len("cube"):]
+// apply takes in one statement. It cuts the memory for a uniform from spare.
+func (m *Material) apply(s statement, spare *[]float64) error {
+	lower := append(make([]byte, 0, 16), s.keyword...) // unlike strings.ToLower, this stays on the stack
+	for i, c := range lower {
+		if 'A' <= c && c <= 'Z' {
+			lower[i] += 'a' - 'A'
 		}
-		if texture.File != "" {
-			m.Maps[slot] = texture
-		}
-		return err
 	}
-	uniform, ok := uniforms[keyword]
+	if u, ok := uniforms[string(lower)]; ok {
+		if len(*spare) < u.size {
+			*spare = make([]float64, u.size)
+		}
+		values := (*spare)[:u.size:u.size]
+		*spare = (*spare)[u.size:]
+		return m.setUniform(u.name, values, s.rest)
+	}
+	slot, ok := slots[string(lower)]
+	if !ok {
+		if slot, ok = strings.CutPrefix(string(lower), "map_"); !ok || slot == "aat" {
+			return nil
+		}
+	}
+	texture, face, err := parseMap(withoutComment(s.rest))
+	if strings.HasPrefix(face, "cube_") {
+		slot += face[len("cube"):]
+	}
+	if texture.File != "" {
+		m.Maps[slot] = texture
+	}
+	return err
+}
+
+// setUniform fills values from the rest of a statement.
+func (m *Material) setUniform(name string, values []float64, rest string) error {
 	rest, _, _ = strings.Cut(rest, "#")
 	words := make([]string, 0, 4) // no statement uses more
 	for rest = strings.TrimSpace(rest); rest != "" && len(words) < cap(words); {
@@ -117,28 +144,28 @@ func (m *Material) apply(keyword, rest string) error {
 		word, rest = cutWord(rest)
 		words = append(words, word)
 	}
-	if !ok || len(words) == 0 || words[0] == "spectral" {
+	if len(words) == 0 || words[0] == "spectral" {
 		return nil
 	}
 	isXYZ := words[0] == "xyz"
 	if isXYZ || words[0] == "-halo" {
 		words = words[1:]
 	}
-	if len(words) == 0 || len(words) == 2 && uniform.size == 3 {
-		return fmt.Errorf("has %d numbers, want %d", len(words), uniform.size)
+	if len(words) == 0 || len(words) == 2 && len(values) == 3 {
+		return fmt.Errorf("has %d numbers, want %d", len(words), len(values))
 	}
-	values := make([]float64, uniform.size)
 	for i := range values {
 		word := words[min(i, len(words)-1)] // a lone number stands for all three
+		var ok bool
 		if values[i], ok = parseNumber(word); !ok {
 			return fmt.Errorf("%q is not a number", word)
 		}
 	}
-	if isXYZ && uniform.size == 3 {
+	if isXYZ && len(values) == 3 {
 		x, y, z := values[0], values[1], values[2] // to the sRGB primaries
 		values = []float64{3.2406*x - 1.5372*y - 0.4986*z, -0.9689*x + 1.8758*y + 0.0415*z, 0.0557*x - 0.2040*y + 1.0570*z}
 	}
-	m.Uniforms[uniform.name] = values
+	m.Uniforms[name] = values
 	return nil
 }
 
@@ -188,6 +215,9 @@ func withoutComment(s string) string {
 
 // parseNumber also takes the decimal comma that exporters write in some locales.
 func parseNumber(word string) (float64, bool) {
-	v, err := strconv.ParseFloat(strings.Replace(word, ",", ".", 1), 64)
+	v, err := strconv.ParseFloat(word, 64)
+	if err != nil {
+		v, err = strconv.ParseFloat(strings.Replace(word, ",", ".", 1), 64)
+	}
 	return v, err == nil && math.Abs(v) <= math.MaxFloat32
 }
