@@ -38,6 +38,20 @@ func List(c Container) ([]Entry, error) {
 	return nil, ErrUnlisted
 }
 
+// Skimmer is a [Lister] that can list names, sizes and tags faster than whole entries.
+type Skimmer interface {
+	// Skim is Entries, but any of the entries may be Skimmed.
+	Skim() ([]Entry, error)
+}
+
+// Skim is [List] for a caller that can do with skimmed entries.
+func Skim(c Container) ([]Entry, error) {
+	if s, ok := c.(Skimmer); ok {
+		return s.Skim()
+	}
+	return List(c)
+}
+
 // WholeReader is a container that reads a whole entry faster than it streams it.
 type WholeReader interface {
 	// ReadEntry returns the entry's bytes, in buf's memory if that is large

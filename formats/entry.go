@@ -36,6 +36,7 @@ type Entry struct {
 	Cooked        bool // the bytes are an engine-ready form; see Uncook
 	Width, Height int  // of a cooked texture, for planning uploads
 	Removed       bool // hides this variant in the mounts beneath; has no bytes
+	Skimmed       bool // lacks Dependencies, MIME and Hash, which Lookup gives; see Skimmer
 
 	// Handle tells the container where the bytes are, and means nothing elsewhere.
 	Handle int64

@@ -85,7 +85,7 @@ func (m *Manager) Find(patterns ...string) []string {
 }
 
 func (v *view) keys(patterns ...string) []string {
-	matches, _ := v.MatchShared(patterns...) // matching nothing is no error here
+	matches, _ := v.MatchSkimmed(patterns...) // matching nothing is no error here
 	var keys []string
 	for i := range matches {
 		keys = append(keys, matches[i].String())

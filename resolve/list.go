@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/satchel/satchel/formats"
+	"github.com/satchel/satchel/internal/parallel"
 )
 
 // listing holds what each key means, in the order of the folded keys.
@@ -24,17 +25,21 @@ type layer struct {
 }
 
 // eachKey calls do for each folded key in order, with the mounts that have it,
-// earliest first, after telling expect how many entries there are. Mounts that
-// cannot list their keys are an error only if strict.
+// earliest first, after telling expect how many entries there are. Unless strict,
+// entries may be skimmed, and mounts that cannot list their keys are passed over.
 func (n *Namespace) eachKey(strict bool, expect func(entries int), do func(folded string, layers []layer)) error {
 	type row struct {
 		folded string
 		mount  int
 		entry  *formats.Entry
 	}
+	list := formats.Skim
+	if strict {
+		list = formats.List
+	}
 	var rows []row
 	for i, m := range n.Mounts {
-		entries, err := m.placed(formats.List(m.Container))
+		entries, err := m.placed(list(m.Container))
 		if err != nil && (strict || !errors.Is(err, formats.ErrUnlisted)) {
 			return fmt.Errorf("%s: %w", m.Location, err)
 		}
@@ -113,7 +118,8 @@ func (l *listing) under(prefix string) (from, to int) {
 	return from, to
 }
 
-// Under returns what each key inside a folder means, at any depth. The slice is shared.
+// Under returns what each key inside a folder means, at any depth.
+// The slice is shared, and its entries may be Skimmed.
 func (n *Namespace) Under(folder string) ([]Found, error) {
 	l, err := n.list()
 	if err != nil {
@@ -137,6 +143,25 @@ func (n *Namespace) Match(patterns ...string) ([]Found, error) {
 
 // MatchShared is Match without copying the entries, which must not be changed.
 func (n *Namespace) MatchShared(patterns ...string) ([]*Found, error) {
+	all, err := n.MatchSkimmed(patterns...)
+	if !slices.ContainsFunc(all, func(f *Found) bool { return f.Skimmed }) {
+		return all, err
+	}
+	if failure := parallel.For(len(all), func(i int) error {
+		if !all[i].Skimmed {
+			return nil
+		}
+		whole, err := n.Resolve(all[i].Address)
+		all[i] = &whole
+		return err
+	}); failure != nil {
+		return nil, errors.Join(err, failure)
+	}
+	return all, err
+}
+
+// MatchSkimmed is MatchShared for a caller that can do with Skimmed entries.
+func (n *Namespace) MatchSkimmed(patterns ...string) ([]*Found, error) {
 	var (
 		all  []*Found
 		errs []error

@@ -29,6 +29,7 @@ func openOwned(f File, file io.Closer, o Options) (formats.Container, error) {
 
 func (c *owned) Close() error                      { return errors.Join(c.Container.Close(), c.file.Close()) }
 func (c *owned) Entries() ([]formats.Entry, error) { return formats.List(c.Container) }
+func (c *owned) Skim() ([]formats.Entry, error)    { return formats.Skim(c.Container) }
 func (c *owned) About() formats.About              { return formats.Describe(c.Container) }
 
 func (c *owned) ReadEntry(e *formats.Entry, buf []byte) ([]byte, error) {

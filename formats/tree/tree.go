@@ -90,7 +90,12 @@ func (t *Tree) Lookup(key string) ([]formats.Entry, error) {
 }
 
 // Entries returns every file that is an asset, and every declared resource.
-func (t *Tree) Entries() ([]formats.Entry, error) {
+func (t *Tree) Entries() ([]formats.Entry, error) { return t.list(false) }
+
+// Skim is Entries, but hands Options.Annotate each file's entry as Skimmed.
+func (t *Tree) Skim() ([]formats.Entry, error) { return t.list(t.annotate != nil) }
+
+func (t *Tree) list(skim bool) ([]formats.Entry, error) {
 	s := t.survey.Load()
 	dirs, _, err := t.files.Walk()
 	if err != nil {
@@ -106,6 +111,7 @@ func (t *Tree) Entries() ([]formats.Entry, error) {
 	entries := make([]formats.Entry, len(files))
 	err = parallel.For(len(files), func(i int) error {
 		entries[i] = files[i].named()
+		entries[i].Skimmed = skim
 		return t.describe(s, files[i], &entries[i])
 	})
 	if err != nil {

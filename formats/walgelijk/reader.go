@@ -31,7 +31,8 @@ type Package struct {
 	known         sync.Map // an asset's path to its *metadata
 
 	mu   sync.Mutex
-	byID map[int32]string // nil until needed
+	byID map[int32]string    // nil until needed
+	tags map[string][]string // likewise; see tagged
 }
 
 // Match reports whether fsys is laid out as a package, if perhaps an incomplete one.
@@ -128,20 +129,43 @@ func (p *Package) metadata(asset string) (m *metadata, hash uint64, err error) {
 }
 
 func (p *Package) annotate(asset string, e *formats.Entry) error {
+	if e.Skimmed {
+		if tags, listed := p.tagged()[asset]; listed {
+			e.Tags = tagSet(slices.Concat(e.Tags, tags))
+			return nil
+		}
+	}
 	m, hash, err := p.metadata(asset)
 	if err != nil {
 		return err
 	}
-	var tags []string
-	for _, tag := range slices.Concat(e.Tags, m.Tags) {
-		if tag = strings.TrimSpace(tag); tag != "" {
-			tags = append(tags, tag)
-		}
-	}
-	slices.Sort(tags)
-	e.Tags, e.Hash, e.MIME = slices.Compact(tags), hash, cmp.Or(e.MIME, strings.TrimSpace(m.MimeType))
+	e.Tags = tagSet(slices.Concat(e.Tags, m.Tags))
+	e.Skimmed, e.Hash, e.MIME = false, hash, cmp.Or(e.MIME, strings.TrimSpace(m.MimeType))
 	e.Dependencies = append(slices.Clip(e.Dependencies), m.keys(p.hexIDs)...)
 	return nil
+}
+
+// tagSet trims and sorts tags in place, and drops blanks and repeats, all of which the packer keeps.
+func tagSet(tags []string) []string {
+	for i := range tags {
+		tags[i] = strings.TrimSpace(tags[i])
+	}
+	slices.Sort(tags)
+	return slices.DeleteFunc(slices.Compact(tags), func(tag string) bool { return tag == "" })
+}
+
+// tagged returns each asset's tags as the tables have them. If those cannot be read
+// it is empty, which leaves the metadata to answer, and the fault to Verify.
+func (p *Package) tagged() map[string][]string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.tags == nil {
+		var err error
+		if p.tags, err = p.groupsOf(tagTable); err != nil {
+			p.tags = map[string][]string{}
+		}
+	}
+	return p.tags
 }
 
 // guard checks an asset against its metadata as it is read.
@@ -217,6 +241,6 @@ func (p *Package) Refresh([]string) error {
 	defer p.mu.Unlock()
 	p.files.Forget()
 	p.known.Clear()
-	p.byID = nil
+	p.byID, p.tags = nil, nil
 	return p.Tree.Refresh([]string{"."})
 }

@@ -138,6 +138,7 @@ func TestAnInconsistentPackageIsNamed(t *testing.T) {
 		"which is missing":            func(f fstest.MapFS) { delete(f, "assets/readme.txt") },
 		`does not list "new.txt"`:     func(f fstest.MapFS) { f["assets/new.txt"] = &fstest.MapFile{} },
 		"the ID 5, not 912955746":     func(f fstest.MapFS) { replace(f, "guid_table.txt", "912955746", "5") },
+		`"noise"`:                     func(f fstest.MapFS) { replace(f, "tag_table.txt", "sound\n1", "noise\n1") },
 		"tag_table.txt: the record":   func(f fstest.MapFS) { replace(f, "tag_table.txt", "sound\n1", "sound\n99") },
 		`hierarchy.txt: the record "`: func(f fstest.MapFS) { replace(f, "hierarchy.txt", "912955746", "5") },
 	} {
@@ -149,6 +150,29 @@ func TestAnInconsistentPackageIsNamed(t *testing.T) {
 		}
 		if err == nil || !strings.Contains(err.Error(), words) {
 			t.Errorf("got %v, want %q", err, words)
+		}
+	}
+}
+
+func TestSkimmingTakesTagsFromTheTablesUnlessTheyAreDamaged(t *testing.T) {
+	summary := func(entries []formats.Entry, err error) (s string) {
+		for _, e := range must(entries, err) {
+			s += fmt.Sprintln(e.Key, e.Size, e.Tags)
+		}
+		return s
+	}
+	for _, location := range must(filepath.Glob("testdata/[bl]*.*")) {
+		if got, want := summary(formats.Skim(open(t, location))), summary(formats.List(open(t, location))); got != want {
+			t.Errorf("%s: got\n%s\nwant\n%s", location, got, want)
+		}
+	}
+	want := summary(formats.List(open(t, "testdata/base.waa")))
+	noMetadata, badTable := unpack("testdata/base.waa"), unpack("testdata/base.waa")
+	maps.DeleteFunc(noMetadata, func(name string, _ *fstest.MapFile) bool { return strings.HasPrefix(name, "metadata/") })
+	replace(badTable, "tag_table.txt", "sound\n1", "sound\n99")
+	for _, files := range []fstest.MapFS{noMetadata, badTable} {
+		if got := summary(must(walgelijk.Open(files, formats.Limits{})).Skim()); got != want {
+			t.Errorf("got\n%s\nwant\n%s", got, want)
 		}
 	}
 }
