@@ -3,10 +3,12 @@ package loader
 import (
 	"cmp"
 	"fmt"
+	"image"
 	"slices"
 	"sync"
 
 	"github.com/satchel/satchel/formats"
+	"github.com/satchel/satchel/internal/gpu"
 	"github.com/satchel/satchel/internal/parallel"
 	"github.com/satchel/satchel/resolve"
 )
@@ -37,6 +39,7 @@ func (b *Batch) plan() ([]task, error) {
 	for _, t := range tasks {
 		b.total.Add(weight(t.Found))
 	}
+	s.reserveAtlas(tasks)
 	b.request.results = make(map[*record]*result, len(tasks))
 	b.foreseen = sync.OnceValue(func() map[resolve.Source]bool { return sources(tasks) })
 	for i := range tasks {
@@ -44,6 +47,17 @@ func (b *Batch) plan() ([]task, error) {
 	}
 	slices.SortFunc(tasks, func(a, b task) int { return cmp.Compare(b.rank, a.rank) })
 	return tasks, err
+}
+
+// reserveAtlas makes room for the textures whose sizes a pack's index gives.
+func (s scope) reserveAtlas(tasks []task) {
+	var sizes []image.Point
+	for _, t := range tasks {
+		if t.Width > 0 && !s.m.options.Headless && !s.isLoaded(t.Found) {
+			sizes = append(sizes, image.Pt(t.Width, t.Height))
+		}
+	}
+	gpu.Reserve(sizes, s.m.options.Budget)
 }
 
 func sources(tasks []task) map[resolve.Source]bool {

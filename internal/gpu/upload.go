@@ -52,16 +52,15 @@ func NewImage(width, height, assumed int) (img *ebiten.Image, err error) {
 // Write fills img with premultiplied RGBA. With a pacer, it waits for its
 // turn, and spreads a large image over several ticks.
 func Write(img *ebiten.Image, pix []byte, pacer *Pacer) {
-	size := img.Bounds().Size()
-	stride := 4 * size.X
-	for y := 0; y < size.Y; {
-		rows := pacer.take(size.Y-y, stride)
-		if rows == size.Y {
-			img.WritePixels(pix)
-			return
-		}
-		img.SubImage(image.Rect(0, y, size.X, y+rows)).(*ebiten.Image).WritePixels(pix[y*stride : (y+rows)*stride])
-		y += rows
+	left := img.Bounds()
+	onAtlas.Add(atlasArea(left.Size()))
+	for stride := 4 * left.Dx(); !left.Empty(); {
+		strip := left
+		strip.Max.Y = left.Min.Y + pacer.take(left.Dy(), stride)
+		part := img.RecyclableSubImage(strip)
+		part.WritePixels(pix[:strip.Dy()*stride])
+		part.Recycle()
+		pix, left.Min.Y = pix[strip.Dy()*stride:], strip.Max.Y
 	}
 }
 
