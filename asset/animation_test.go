@@ -99,6 +99,26 @@ func TestSpriteAnimationsPlayFromFolderAndPack(t *testing.T) {
 	})
 }
 
+func TestASheetSplitForPixiJSPlaysWhole(t *testing.T) {
+	const cell = `{"frame": {"x": 0, "y": 0, "w": 1, "h": 1}}`
+	files := textFiles{
+		"art/0.png": lettersPNG("a"), "art/1.png": lettersPNG("b"),
+		"art/0.json": `{"frames": {"run_2.png": ` + cell + `}, "animations": {"hop": ["run_2.png", "run_1.png"]},
+			"meta": {"image": "0.png", "related_multi_packs": ["1.json"]}}`,
+		"art/1.json": `{"frames": {"run_1.png": ` + cell + `},
+			"meta": {"image": "1.png", "related_multi_packs": ["0.json", "1.json", "./0.json"]}}`,
+	}
+	looseAndPacked(t, files.fs(), func(t *testing.T, m *loader.Manager) {
+		for key, want := range map[string]string{
+			"art/0.json#hop": "aabbaa", "art/1.json#hop": "aabbaa", "art/0.json#run": "bbaabb", "art/1.json#run": "bbaabb",
+		} {
+			if got := played(loader.Must(loader.From[asset.Animation](m, key)), 6); got != want {
+				t.Errorf("%s played %s, want %s", key, got, want)
+			}
+		}
+	})
+}
+
 func TestSpriteAnimationFaultsAreNamed(t *testing.T) {
 	m := textFiles{"a.png": lettersPNG("a"), "a.json": spriteFiles["art/hero.json"]}.mount(t)
 	if _, err := m.Load("a.json"); err == nil || !strings.Contains(err.Error(), "frame 1") || !strings.Contains(err.Error(), "a.png") {

@@ -61,11 +61,39 @@ func decodeSheet(_ []byte, c *Context) (*Animation, error) {
 	return a, a.schedule(c, 0)
 }
 
+// readSheet reads a JSON sheet, joined with those that it was split from.
 func readSheet(c *Context) (*sprite.Sheet, []*Texture, error) {
 	data, err := c.ReadAll()
 	if err != nil {
 		return nil, nil, err
 	}
+	sheet, pages, err := parseSheet(data, c)
+	if err != nil {
+		return nil, nil, err
+	}
+	joined := map[string]bool{c.Key: true}
+	for _, ref := range sheet.Related {
+		if key, _ := c.Resolve(ref); joined[key] { // Read reports one that is missing
+			continue
+		}
+		data, inner, err := c.Read(ref)
+		if err != nil {
+			return nil, nil, err
+		}
+		related, more, err := parseSheet(data, inner)
+		if err == nil {
+			err = c.Limits.CheckNodes(len(sheet.Frames) + len(related.Frames))
+		}
+		if err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", ref, err)
+		}
+		sheet.Join(related)
+		joined[inner.Key], pages = true, append(pages, more...)
+	}
+	return sheet, pages, nil
+}
+
+func parseSheet(data []byte, c *Context) (*sprite.Sheet, []*Texture, error) {
 	sheet, err := sprite.Parse(data, c.Limits)
 	if err != nil {
 		return nil, nil, err

@@ -54,6 +54,7 @@ func Parse(data []byte, limits formats.Limits) (*Sheet, error) {
 		r.tag(&tag)
 	}
 	r.animations(root.Get("animations"))
+	r.sheet.Related = r.names(meta.Get("related_multi_packs"))
 	if r.Err != nil {
 		return nil, r.Err
 	}
@@ -141,19 +142,14 @@ func (r reader) animations(n *doctree.Node) {
 	if !n.Is(doctree.Object) {
 		return
 	}
-	index := make(map[string]int, len(r.sheet.Frames))
-	for i, f := range r.sheet.Frames {
-		index[f.Name] = i
-	}
 	for _, list := range n.Children() {
-		t := Tag{Name: strings.Clone(list.Name), To: -1}
-		for _, name := range r.Members(&list, doctree.Array) {
-			i, ok := index[name.Text]
-			if !ok {
-				r.Fail(&name, "animation %q has the frame %q, which is not in this sheet", t.Name, name.Text)
-			}
-			t.Frames = append(t.Frames, i)
-		}
-		r.sheet.Tags = append(r.sheet.Tags, t)
+		r.sheet.Tags = append(r.sheet.Tags, Tag{Name: strings.Clone(list.Name), To: -1, Frames: r.names(&list)})
 	}
+}
+
+func (r reader) names(list *doctree.Node) (names []string) {
+	for _, name := range r.Members(list, doctree.Array) {
+		names = append(names, r.String(&name))
+	}
+	return names
 }

@@ -19,9 +19,13 @@ type Sheet struct {
 	Images []string // as the file spells them; "" where it names none
 	Frames []Frame  // in the file's order
 	Tags   []Tag
+	// Related names the files of the other sheets, where TexturePacker has split
+	// one for PixiJS. An animation may have frames in any of them: see [Sheet.Join].
+	Related []string
 
 	indexed       sync.Once
 	named, folded map[string]*Tag
+	frames        map[string]int // by name
 }
 
 // Frame is one picture of a sheet.
@@ -39,17 +43,33 @@ type Frame struct {
 // Tag names a run of frames.
 type Tag struct {
 	Name     string
-	From, To int   // the first and last frame, unless Frames is set
-	Frames   []int // an explicit list
-	Reverse  bool  // starts at the last frame
-	PingPong bool  // turns round at each end
-	Repeat   int   // passes before it stops, each direction counting as one; 0 means for ever
+	From, To int      // the first and last frame, unless Frames is set
+	Frames   []string // an explicit list, by name
+	Reverse  bool     // starts at the last frame
+	PingPong bool     // turns round at each end
+	Repeat   int      // passes before it stops, each direction counting as one; 0 means for ever
+
+	numbered []int // the frames of a run that their names imply
 }
 
 // Clip is an order in which to show frames.
 type Clip struct {
 	Cycle []int // indices into Sheet.Frames
 	Steps int64 // frames shown, going round Cycle, before it stops; 0 means for ever
+}
+
+// Join adds a related sheet's images, frames and lists of frames to s. Call it before Clip.
+func (s *Sheet) Join(related *Sheet) {
+	for _, f := range related.Frames {
+		f.Page += len(s.Images)
+		s.Frames = append(s.Frames, f)
+	}
+	s.Images = append(s.Images, related.Images...)
+	for _, t := range related.Tags {
+		if t.Frames != nil {
+			s.Tags = append(s.Tags, t)
+		}
+	}
 }
 
 // Clip returns the frames that a name means. In order of precedence that is a
@@ -77,7 +97,7 @@ func (s *Sheet) Clip(name string) (Clip, error) {
 }
 
 func (s *Sheet) index() {
-	s.named, s.folded = map[string]*Tag{}, map[string]*Tag{}
+	s.named, s.folded, s.frames = map[string]*Tag{}, map[string]*Tag{}, make(map[string]int, len(s.Frames))
 	add := func(name string, t *Tag) {
 		lower := strings.ToLower(name)
 		s.named[name], s.folded[lower] = cmp.Or(s.named[name], t), cmp.Or(s.folded[lower], t)
@@ -87,6 +107,7 @@ func (s *Sheet) index() {
 	}
 	for i, f := range s.Frames {
 		one := &Tag{From: i, To: i}
+		s.frames[f.Name] = i
 		add(f.Name, one)
 		add(stem(f.Name), one)
 	}
@@ -95,17 +116,27 @@ func (s *Sheet) index() {
 	}
 }
 
-// TagNames lists the tags in the file's order.
+// TagNames lists the tags in the file's order, each once.
 func (s *Sheet) TagNames() []string {
 	var names []string
+	seen := map[string]bool{}
 	for _, t := range s.Tags {
-		names = append(names, t.Name)
+		if !seen[t.Name] {
+			seen[t.Name], names = true, append(names, t.Name)
+		}
 	}
 	return names
 }
 
 func (s *Sheet) play(t Tag) (Clip, error) {
-	cycle := slices.Clone(t.Frames)
+	cycle := slices.Clone(t.numbered)
+	for _, name := range t.Frames {
+		i, ok := s.frames[name]
+		if !ok {
+			return Clip{}, fmt.Errorf("%q has the frame %q, which is not in the sheet", t.Name, name)
+		}
+		cycle = append(cycle, i)
+	}
 	if len(cycle) == 0 {
 		if t.From < 0 || t.From > t.To || t.To >= len(s.Frames) {
 			return Clip{}, fmt.Errorf("%q has frames %d to %d, and the sheet has 0 to %d", t.Name, t.From, t.To, len(s.Frames)-1)
@@ -145,10 +176,10 @@ func (s *Sheet) numbered() []Tag {
 		if _, known := runOf[name]; !known {
 			runOf[name], runs = len(runs), append(runs, Tag{Name: name})
 		}
-		runs[runOf[name]].Frames = append(runs[runOf[name]].Frames, i)
+		runs[runOf[name]].numbered = append(runs[runOf[name]].numbered, i)
 	}
 	for _, run := range runs {
-		slices.SortStableFunc(run.Frames, func(a, b int) int { return cmp.Compare(numbers[a], numbers[b]) })
+		slices.SortStableFunc(run.numbered, func(a, b int) int { return cmp.Compare(numbers[a], numbers[b]) })
 	}
 	return runs
 }
@@ -156,9 +187,9 @@ func (s *Sheet) numbered() []Tag {
 // restoreOrder sorts frames that are all one numbered run. Tags count frames
 // by their place, and a tool that sorts JSON's keys puts "hero 10" before "hero 2".
 func (s *Sheet) restoreOrder() {
-	if runs := s.numbered(); len(runs) == 1 && len(runs[0].Frames) == len(s.Frames) {
+	if runs := s.numbered(); len(runs) == 1 && len(runs[0].numbered) == len(s.Frames) {
 		listed := slices.Clone(s.Frames)
-		for i, from := range runs[0].Frames {
+		for i, from := range runs[0].numbered {
 			s.Frames[i] = listed[from]
 		}
 	}

@@ -76,6 +76,10 @@ func TestClips(t *testing.T) {
 	if _, err := parse(t, aseprite).Clip("cut"); err == nil {
 		t.Error("a tag beyond the frames was played")
 	}
+	incomplete := strings.Replace(texturePacker, `["icons/key`, `["absent`, 1)
+	if _, err := parse(t, incomplete).Clip("mixed"); err == nil || !strings.Contains(err.Error(), `"absent.png"`) {
+		t.Errorf("a list with an unknown frame gave %v", err)
+	}
 }
 
 func TestFrames(t *testing.T) {
@@ -119,9 +123,8 @@ func TestSheetsAreToldFromOtherJSON(t *testing.T) {
 func TestFaultsAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"meta": {}}`: `no "frames"`,
-		strings.Replace(aseprite, `"w": 4`, `"w": "wide"`, 1):        `line 2: "w" must be a number, not "wide"`,
-		strings.Replace(aseprite, `"reverse"`, `"sideways"`, 1):      `line 8: "direction"`,
-		strings.Replace(texturePacker, `["icons/key`, `["absent`, 1): `"absent.png"`,
+		strings.Replace(aseprite, `"w": 4`, `"w": "wide"`, 1):   `line 2: "w" must be a number, not "wide"`,
+		strings.Replace(aseprite, `"reverse"`, `"sideways"`, 1): `line 8: "direction"`,
 	} {
 		if _, err := sprite.Parse([]byte(text), formats.Limits{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
