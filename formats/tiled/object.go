@@ -58,19 +58,23 @@ var blankObject = Object{Visible: true, Opacity: 1, Shape: Rectangle}
 
 // placedObject reads an object of a layer.
 func (r *reader) placedObject(n *doctree.Node) *Object {
-	base := blankObject
-	if ref := n.Get("template"); ref != nil && ref.Text != "" {
-		if inner := r.external(ref, (*reader).readTemplate); inner != nil {
-			base = *inner.template
-		}
-	}
-	o := r.object(n, base)
+	o := r.object(n, r.templateOf(n, (*reader).readTemplateWithTile))
 	if o.GID != 0 {
 		t := r.m.Tile(o.GID)
 		o.Class, o.Properties = cmp.Or(o.Class, t.Class), r.inherit(n, t.Properties, o.Properties)
 		o.Width, o.Height = cmp.Or(o.Width, float64(t.Rect.Dx())), cmp.Or(o.Height, float64(t.Rect.Dy()))
 	}
 	return o
+}
+
+// templateOf returns what an object starts as: its template, given how to read that, or else a blank.
+func (r *reader) templateOf(n *doctree.Node, read func(*reader)) Object {
+	if ref := n.Get("template"); ref != nil && ref.Text != "" {
+		if inner := r.external(ref, read); inner != nil {
+			return *inner.template
+		}
+	}
+	return blankObject
 }
 
 // object returns o with what n says of it.
@@ -144,7 +148,8 @@ func (r *reader) text(n *doctree.Node) *Text {
 	}
 }
 
-// readTemplate reads a template file, and renumbers its tile for the map.
+// readTemplate reads a template file's object, without a tile: a collision shape
+// shows none, and its own tileset is still being read.
 func (r *reader) readTemplate() {
 	if r.template != nil {
 		return
@@ -154,11 +159,16 @@ func (r *reader) readTemplate() {
 		r.Fail(nil, "the file is not a Tiled template: it has no object")
 		return
 	}
-	o := r.object(n, blankObject)
-	if r.template = o; o.GID == 0 {
+	r.template = r.object(n, blankObject)
+	r.templateGID, r.template.GID = r.template.GID, 0
+}
+
+// readTemplateWithTile is readTemplate, and then renumbers the tile for the map.
+func (r *reader) readTemplateWithTile() {
+	if r.readTemplate(); r.templateGID == 0 || r.template.GID != 0 {
 		return
 	}
-	use := r.Root.Get("tileset")
+	n, use := r.Root.Get("object"), r.Root.Get("tileset")
 	if use.Get("source") == nil {
 		r.Fail(n, "the template shows a tile but names no tileset file")
 		return
@@ -168,14 +178,14 @@ func (r *reader) readTemplate() {
 		return
 	}
 	first := own.FirstGID
-	if o.GID.Plain() < first {
+	if r.templateGID.Plain() < first {
 		r.Want(n.Get("gid"), "a tile of the template's tileset")
 	}
 	if r.tilesets[file] == nil {
 		own.FirstGID = r.m.freeGID()
 		r.m.Tilesets, r.tilesets[file] = append(r.m.Tilesets, own), own
 	}
-	o.GID += r.tilesets[file].FirstGID - first
+	r.template.GID = r.templateGID + r.tilesets[file].FirstGID - first
 }
 
 // freeGID returns a number beyond the tiles of m's tilesets.

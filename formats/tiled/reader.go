@@ -66,8 +66,9 @@ type reader struct {
 	file File
 
 	// What an external file holds, once it has been read.
-	tileset  *Tileset
-	template *Object
+	tileset     *Tileset
+	template    *Object
+	templateGID GID // as the template numbers it
 }
 
 func parseDoc(data []byte) (*doctree.Doc, error) {

@@ -145,6 +145,15 @@ func TestATemplateBringsItsTileset(t *testing.T) {
 	equal(t, "tiles", []any{tile.Tileset.Name, tile.ID, m.Tile(4).Tileset.Name}, []any{"sheet", 1, "loose"})
 }
 
+func TestACollisionShapeTakesItsTemplate(t *testing.T) {
+	m := load(t, "maps/a.tmx", tmx("", `<tileset firstgid="1" tilewidth="8" tileheight="8"><tile id="0"><objectgroup>
+		<object template="things/feet.tx" x="1" y="5"/><object template="things/crate.tx"/>
+		</objectgroup></tile></tileset><objectgroup><object template="things/crate.tx"/></objectgroup>`))
+	feet := m.Tile(1).Shapes[0]
+	equal(t, "shape", []any{feet.Class, feet.Shape, feet.X, feet.Width, feet.Height}, []any{"feet", tiled.Ellipse, 1.0, 6.0, 3.0})
+	equal(t, "the tile of a template that a shape used first", m.Tile(m.Object("crate").GID).Tileset.Name, "sheet")
+}
+
 func TestCellAtFindsTheCellUnderItsCentre(t *testing.T) {
 	for _, attributes := range []string{
 		`orientation="orthogonal"`, `orientation="isometric"`, `orientation="oblique" skewx="3" skewy="-2"`,

@@ -216,7 +216,7 @@ func (r *reader) tile(n *doctree.Node) *Tile {
 		t.Animation = append(t.Animation, Frame{r.count(f.Get("tileid")), time.Duration(r.count(f.Get("duration"))) * time.Millisecond})
 	}
 	for _, shape := range r.list(n.Get("objectgroup"), "objects", "object") {
-		t.Shapes = append(t.Shapes, r.object(shape, blankObject))
+		t.Shapes = append(t.Shapes, r.object(shape, r.templateOf(shape, (*reader).readTemplate)))
 	}
 	r.spend(n, 0)
 	return t
