@@ -32,7 +32,6 @@ func (p *Program) Compile(compile func(source []byte) error) ([]Uniform, error) 
 		}
 		return nil, fmt.Errorf("%s has no Fragment function (a file that is only for including has declarations, and no %s line)", p.name, unitDirective)
 	}
-	// The compiler lays out arrays of any length that it is given.
 	uniforms, err := findUniforms(tree)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", p.name, err)

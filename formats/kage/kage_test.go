@@ -78,6 +78,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		"main: line 2 is not UTF-8": {"main": "\n// caf\xe9"},
 		"has no Fragment function":  {"main": "//kage:unit pixels\npackage main\nfunc fragment() {}"},
 		"Big has 4294967296":        {"main": "package main\nvar Big [1 << 32]float\nfunc Fragment() {}"},
+		"B has 600000":              {"main": "package main\nvar A, B [600000]mat4\nfunc Fragment() {}"},
 	} {
 		p, err := f.join()
 		if err == nil {
@@ -105,7 +106,7 @@ var Time float
 var A, B ivec3
 var Lights [lights * 2]vec2
 var Bones [half]mat4
-var Odd [min(1, 2)]float
+var Odd [len(Bones)]float
 func Fragment() vec4 { var local int }`
 
 func TestUniformsHaveTheirSizes(t *testing.T) {

@@ -14,7 +14,7 @@ type Uniform struct {
 	Name string
 	Type string // as in Kage, of one element: "float", "ivec2", "mat4", "bool", ...
 	// Size is how many numbers a value has: 6 for a [3]vec2. It is -1 for an
-	// array whose length calls one of Kage's functions, such as min.
+	// array whose length calls one of Kage's functions, such as len.
 	Size int
 }
 
@@ -27,13 +27,14 @@ var typeSizes = map[string]int{
 	"ivec2": 2, "ivec3": 3, "ivec4": 4, "mat2": 4, "mat3": 9, "mat4": 16,
 }
 
-// maxArray is far more than any graphics driver takes.
-const maxArray = 1 << 20
+// maxElements is far more uniforms than any graphics driver takes. Ebitengine
+// compiles any number, and allocates them all at the first draw.
+const maxElements = 1 << 20
 
 // findUniforms passes over what is not valid Kage, for the compiler to report.
 func findUniforms(tree *ast.File) ([]Uniform, error) {
 	var uniforms []Uniform
-	known := constants{}
+	known, elements := constants{}, int64(0)
 	for _, d := range tree.Decls {
 		decl, ok := d.(*ast.GenDecl)
 		if !ok {
@@ -48,11 +49,11 @@ func findUniforms(tree *ast.File) ([]Uniform, error) {
 				if decl.Tok == token.CONST && i < len(spec.Values) {
 					known[name.Name] = convert(known.value(spec.Values[i]), spec.Type)
 				} else if decl.Tok == token.VAR {
-					u, err := known.uniform(name.Name, spec.Type)
-					if err != nil {
-						return nil, err
+					u, length := known.uniform(name.Name, spec.Type)
+					if length > maxElements-elements {
+						return nil, fmt.Errorf("the uniform %s has %d elements, which brings the shader over %d, more than a graphics driver takes", u.Name, length, maxElements)
 					}
-					uniforms = append(uniforms, u)
+					uniforms, elements = append(uniforms, u), elements+max(length, 0)
 				}
 			}
 		}
@@ -62,22 +63,21 @@ func findUniforms(tree *ast.File) ([]Uniform, error) {
 
 type constants map[string]constant.Value
 
-func (known constants) uniform(name string, typ ast.Expr) (Uniform, error) {
+// uniform also returns the length of an array, or else 1.
+func (known constants) uniform(name string, typ ast.Expr) (Uniform, int64) {
 	u, length, sized := Uniform{Name: name, Size: -1}, int64(1), true
 	if array, ok := typ.(*ast.ArrayType); ok {
 		typ = array.Elt
 		length, sized = constant.Int64Val(constant.ToInt(known.value(array.Len)))
 	}
-	if sized && length > maxArray {
-		return u, fmt.Errorf("the uniform %s has %d elements, more than a graphics driver takes", name, length)
-	}
 	if id, ok := typ.(*ast.Ident); ok {
 		u.Type = id.Name
 	}
-	if sized {
-		u.Size = int(length) * typeSizes[u.Type]
+	if !sized {
+		return u, 1
 	}
-	return u, nil
+	u.Size = int(length) * typeSizes[u.Type]
+	return u, length
 }
 
 // value evaluates arithmetic on constants, and gives an unknown value for anything else.
