@@ -10,8 +10,6 @@ import (
 )
 
 // flac reads the format of RFC 9639, whose frames are called blocks here.
-// The usual library, mewkiz/flac, refuses 32-bit files, prints to the log for
-// some sample rates, and decodes a whole file to seek in it.
 type flac struct {
 	file      *file
 	first     mark

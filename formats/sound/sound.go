@@ -3,6 +3,11 @@
 // A [Decoder] is a [Signal], which can be read from any position. [Loop] and
 // [Resample] make one Signal from another, and a [Reader] turns one into the
 // bytes that Ebitengine plays. A frame is a left sample and a right one.
+//
+// Vorbis and MP3 packets go through the libraries that Ebitengine uses. FLAC is
+// decoded here: the usual library, mewkiz/flac (as of v1.0.14), refuses 32-bit
+// files, prints to the standard log for those at 24 or 176.4 kHz, and decodes
+// a whole file to seek in it unless the file has a seek table.
 package sound
 
 import (
