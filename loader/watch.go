@@ -79,7 +79,7 @@ func (m *Manager) expectUpdate(within time.Duration) {
 func (v *view) roots() (roots []watch.Root) {
 	for _, mt := range v.mounts {
 		for _, root := range mt.watched() {
-			roots = append(roots, watch.Root{Path: root, Deep: true, FollowLinks: mt.options.FollowLinks})
+			roots = append(roots, watch.Root{Path: root, FollowLinks: mt.options.FollowLinks})
 		}
 	}
 	return roots

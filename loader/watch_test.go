@@ -234,3 +234,21 @@ func TestWatchingWithoutUpdateLogsAWarning(t *testing.T) {
 	equal(t, "the text", held.Text, "old")
 	equal(t, "warnings", strings.Count(g.log.String(), "WARN"), 1)
 }
+
+func TestAPackIsFollowedAfterItsFolderIsDeletedAndMadeAgain(t *testing.T) {
+	dist := filepath.Join(t.TempDir(), "dist")
+	build := func(text string) string {
+		check(t, os.MkdirAll(filepath.Join(dist, "linux"), 0o777))
+		return files{"a.note": text}.pack(t, filepath.Join(dist, "linux", "game.bpkg"))
+	}
+	g := newGame(t, loader.Options{})
+	check(t, errors.Join(g.Mount(build("first")), g.Watch()))
+	held := g.note("a.note")
+	for _, text := range []string{"second", "third"} {
+		check(t, os.RemoveAll(dist))
+		_, err := g.nextReloads()
+		mentions(t, err, "game.bpkg")
+		build(text)
+		g.until(func() bool { return held.Text == text })
+	}
+}

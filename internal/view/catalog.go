@@ -105,7 +105,7 @@ func newLister(locations []string, o container.Options) (*lister, *catalog, erro
 	var roots []watch.Root
 	for _, location := range locations {
 		if path, err := filepath.Abs(location); err == nil && !remote.IsURL(location) {
-			roots = append(roots, watch.Root{Path: path, Deep: true, FollowLinks: o.FollowLinks})
+			roots = append(roots, watch.Root{Path: path, FollowLinks: o.FollowLinks})
 		}
 	}
 	unwatched := w.Set(roots) // before the first listing, so that no change is missed

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -37,58 +36,48 @@ type Change struct {
 // Watcher is safe for concurrent use.
 type Watcher struct {
 	events *fsnotify.Watcher
+	inbox  *inbox
 
 	mu      sync.Mutex
-	roots   map[string]bool // true for a folder
-	follow  map[string]bool // roots whose links to folders are watched too
+	roots   map[string]bool // true if links to folders are watched too
 	folders map[string]bool // being watched
 }
 
 // New returns a Watcher of nothing. The caller must Run it.
 func New() (*Watcher, error) {
-	events, err := fsnotify.NewBufferedWatcher(4096)
+	events, err := fsnotify.NewWatcher()
 	if err != nil {
 		return nil, err
 	}
-	return &Watcher{events: events, roots: map[string]bool{}, follow: map[string]bool{}, folders: map[string]bool{}}, nil
+	return &Watcher{events: events, inbox: newInbox(events.Events, events.Errors), folders: map[string]bool{}}, nil
 }
 
-// Root is an absolute path to watch.
+// Root is the absolute path of a file, or of a folder with all that is inside it.
 type Root struct {
 	Path        string
-	Deep        bool // watch its subfolders too
 	FollowLinks bool
 }
 
-// Set replaces what is watched. The folder around each root is watched too,
-// since editors and packers save by renaming.
-func (w *Watcher) Set(roots []Root) error {
+// Set replaces what is watched.
+func (w *Watcher) Set(roots []Root) (err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	before := w.roots
-	w.roots, w.follow = map[string]bool{}, map[string]bool{}
+	w.roots = map[string]bool{}
 	for _, root := range roots {
-		w.roots[root.Path] = w.roots[root.Path] || root.Deep
-		w.follow[root.Path] = w.follow[root.Path] || root.FollowLinks
+		w.roots[root.Path] = w.roots[root.Path] || root.FollowLinks
 	}
-	var errs []error
-	for path, deep := range w.roots {
-		if was, ok := before[path]; !ok || was != deep {
-			if deep {
-				_ = w.add(filepath.Dir(path)) // only to see the whole folder replaced
-				errs = append(errs, w.addTree(path, nil))
-			} else {
-				errs = append(errs, w.add(filepath.Dir(path)))
-			}
+	for root, follow := range w.roots {
+		if was, ok := before[root]; !ok || was != follow {
+			err = errors.Join(err, w.addRoot(root))
 		}
 	}
 	for folder := range w.folders {
-		isParent := func(root string) bool { return filepath.Dir(root) == folder }
-		if w.rootOf(folder) == "" && !slices.ContainsFunc(slices.Collect(maps.Keys(w.roots)), isParent) {
+		if watched, _ := w.covers(folder); !watched && len(w.rootsIn(folder)) == 0 {
 			w.remove(folder)
 		}
 	}
-	return errors.Join(errs...)
+	return err
 }
 
 // Inside returns path as a slash path from root, if it is root or inside it.
@@ -96,23 +85,55 @@ func Inside(root, path string) (relative string, ok bool) {
 	if path == root {
 		return ".", true
 	}
-	relative, ok = strings.CutPrefix(path, strings.TrimSuffix(root, string(filepath.Separator))+string(filepath.Separator))
-	return filepath.ToSlash(relative), ok
+	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(root, string(filepath.Separator)))
+	if !ok || rest == "" || rest[0] != filepath.Separator {
+		return "", false
+	}
+	return filepath.ToSlash(rest[1:]), true
 }
 
-// rootOf returns a deep root that holds path, or "".
-func (w *Watcher) rootOf(path string) string {
-	for root, deep := range w.roots {
-		if _, inside := Inside(root, path); inside && deep {
-			return root
+// covers reports whether path is a root or inside one, and whether links are followed there.
+func (w *Watcher) covers(path string) (watched, follow bool) {
+	for root, follows := range w.roots {
+		if _, inside := Inside(root, path); inside {
+			watched, follow = true, follow || follows
 		}
 	}
-	return ""
+	return watched, follow
+}
+
+// rootsIn returns the roots that are folder or inside it.
+func (w *Watcher) rootsIn(folder string) (roots []string) {
+	for root := range w.roots {
+		if _, inside := Inside(folder, root); inside {
+			roots = append(roots, root)
+		}
+	}
+	return roots
+}
+
+// addRoot watches the folder around root too, since editors and packers save by renaming.
+func (w *Watcher) addRoot(root string) error {
+	err := w.addAround(root)
+	if info, statErr := os.Stat(root); statErr == nil && info.IsDir() {
+		return w.addTree(root, nil) // without the one around it, only a swap of the whole folder is missed
+	}
+	return err
+}
+
+// addAround watches the folder that path is in, or while that is gone, the nearest one above it.
+func (w *Watcher) addAround(path string) error {
+	folder := filepath.Dir(path)
+	if err := w.add(folder); err != nil || w.folders[folder] || folder == path {
+		return err
+	}
+	return errors.Join(w.addAround(folder), w.add(folder)) // it may be back already
 }
 
 func (w *Watcher) add(folder string) error {
 	err := w.events.Add(folder)
 	if errors.Is(err, fs.ErrNotExist) {
+		w.remove(folder)
 		return nil // gone again, which its parent reports
 	}
 	if err != nil {
@@ -139,7 +160,7 @@ func (w *Watcher) addTree(folder string, above []fs.FileInfo) error {
 		}
 		return err
 	}
-	follow := w.follow[w.rootOf(folder)]
+	_, follow := w.covers(folder)
 	entries, _ := os.ReadDir(folder) // what can be listed is watched
 	for _, e := range entries {
 		if e.IsDir() && e.Name() != ".git" || follow && e.Type() == fs.ModeSymlink {
@@ -153,86 +174,93 @@ func (w *Watcher) addTree(folder string, above []fs.FileInfo) error {
 
 // Run reports changes and faults until ctx is done, then closes the Watcher.
 func (w *Watcher) Run(ctx context.Context, changed func(Change), failed func(error)) {
+	defer w.inbox.reader.Wait()
 	defer w.events.Close()
-	var (
-		burst   Change
-		seen    = map[string]bool{}
-		newest  time.Time // when the burst last gained a path
-		settled = time.NewTimer(time.Hour)
-	)
+	var b burst
+	settled := time.NewTimer(time.Hour)
 	settled.Stop()
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-settled.C:
-			changed(burst)
-			burst, seen = Change{}, map[string]bool{}
-			continue
-		case err := <-w.events.Errors:
-			if !errors.Is(err, fsnotify.ErrEventOverflow) {
-				failed(err)
-				continue
+			changed(b.Change)
+			b = burst{}
+		case <-w.inbox.filled:
+			before := b.events
+			for _, n := range w.inbox.take() {
+				if err := w.track(n, &b); err != nil {
+					failed(err)
+				}
 			}
-			burst.Lost, newest = true, time.Now()
-			if err := w.rescan(); err != nil {
-				failed(err)
-			}
-		case e := <-w.events.Events:
-			wanted, isFolder, err := w.track(e)
-			if err != nil {
-				failed(err)
-			}
-			if !wanted {
-				continue
-			}
-			if isFolder {
-				burst.Folders = append(burst.Folders, e.Name)
-			}
-			if !seen[e.Name] {
-				seen[e.Name], burst.Paths, newest = true, append(burst.Paths, e.Name), time.Now()
+			if b.events > before {
+				settled.Reset(b.quiet())
 			}
 		}
-		quiet := min(shortestQuiet+time.Duration(len(seen))*quietPerFile, longestQuiet)
-		settled.Reset(min(quiet, longestWithoutNewFile-time.Since(newest)))
 	}
 }
 
-// track follows folders as they come and go, and reports whether an event is one to pass on.
-func (w *Watcher) track(e fsnotify.Event) (wanted, isFolder bool, err error) {
+// burst is a Change that is still growing.
+type burst struct {
+	Change
+	seen   map[string]bool
+	events int
+	newest time.Time // when it last gained a path
+}
+
+func (b *burst) add(path string, isFolder bool) {
+	if b.events++; isFolder {
+		b.Folders = append(b.Folders, path)
+	}
+	if b.seen == nil {
+		b.seen = map[string]bool{}
+	}
+	if !b.seen[path] {
+		b.seen[path], b.Paths, b.newest = true, append(b.Paths, path), time.Now()
+	}
+}
+
+// quiet returns how long to wait for more.
+func (b *burst) quiet() time.Duration {
+	return min(shortestQuiet+time.Duration(len(b.Paths))*quietPerFile, longestQuiet, longestWithoutNewFile-time.Since(b.newest))
+}
+
+// track follows folders as they come and go, and adds to b what is to be passed on.
+func (w *Watcher) track(n notice, b *burst) (err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	_, isRoot := w.roots[e.Name]
-	root := w.rootOf(e.Name)
-	if !isRoot && root == "" || filepath.Base(e.Name) == ".git" {
-		return false, false, nil
+	if errors.Is(n.err, fsnotify.ErrEventOverflow) {
+		b.Lost, b.events, b.newest = true, b.events+1, time.Now()
+		for root := range w.roots { // to find the folders whose creation went unseen
+			err = errors.Join(err, w.addRoot(root))
+		}
+		return err
 	}
-	if w.folders[e.Name] && e.Has(fsnotify.Remove|fsnotify.Rename) {
-		isFolder = true
+	if n.err != nil || filepath.Base(n.Name) == ".git" {
+		return n.err
+	}
+	wasFolder := w.folders[n.Name] && n.Has(fsnotify.Remove|fsnotify.Rename)
+	if wasFolder {
 		for folder := range w.folders {
-			if _, inside := Inside(e.Name, folder); inside {
+			if _, inside := Inside(n.Name, folder); inside {
 				w.remove(folder)
 			}
 		}
 	}
-	if root != "" && (e.Has(fsnotify.Create) || isFolder) {
-		if info, statErr := os.Lstat(e.Name); statErr == nil && (info.IsDir() || info.Mode().Type() == fs.ModeSymlink && (isRoot || w.follow[root])) {
-			return true, true, w.addTree(e.Name, nil)
+	watched, follow := w.covers(n.Name)
+	if wasFolder || n.Has(fsnotify.Create) {
+		for _, root := range w.rootsIn(n.Name) {
+			err = errors.Join(err, w.addRoot(root))
+			b.add(root, true)
+		}
+		if info, gone := os.Lstat(n.Name); watched && gone == nil && (info.IsDir() || follow && info.Mode().Type() == fs.ModeSymlink) {
+			b.add(n.Name, true)
+			return errors.Join(err, w.addTree(n.Name, nil))
 		}
 	}
 	// Windows reports a write to a folder for each change inside it.
-	return isFolder || !w.folders[e.Name], isFolder, nil
-}
-
-// rescan finds the folders whose creation went unseen.
-func (w *Watcher) rescan() error {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	var errs []error
-	for root, deep := range w.roots {
-		if deep {
-			errs = append(errs, w.addTree(root, nil))
-		}
+	if watched && !w.folders[n.Name] {
+		b.add(n.Name, wasFolder)
 	}
-	return errors.Join(errs...)
+	return err
 }
