@@ -1,7 +1,7 @@
 package loader
 
 import (
-	"mime"
+	"cmp"
 	"reflect"
 	"slices"
 
@@ -14,18 +14,15 @@ type Info struct {
 	Type         formats.Type
 	Tags         []string
 	Dependencies []string // direct: those declared, and those that the file names
-	MIME         string
-	Size         int64  // in bytes, as its mount gives it: cooked, in a pack
-	Mount        string // the mount's name
+	MIME         string   // as declared, else by extension
+	Size         int64    // in bytes, as its mount gives it: cooked, in a pack
+	Mount        string   // the mount's name
 }
 
 // Info describes an asset without loading it.
 func (m *Manager) Info(key string) (Info, error) {
 	return inspect(m, key, func(v *view, f *file) (Info, error) {
-		info := Info{Key: f.Key, Type: f.Type, Tags: slices.Clone(f.Tags), MIME: f.MIME, Size: f.Size, Mount: f.Mount.Name}
-		if info.MIME == "" {
-			info.MIME = mime.TypeByExtension(f.Ext())
-		}
+		info := Info{Key: f.Key, Type: f.Type, Tags: slices.Clone(f.Tags), MIME: cmp.Or(f.MIME, formats.MIMEOf(f.Path)), Size: f.Size, Mount: f.Mount.Name}
 		if formats.NeedsContent(&f.Entry) {
 			data, err := f.Read(nil)
 			if err != nil {
@@ -68,7 +65,7 @@ func inspect[T any](m *Manager, key string, look func(*view, *file) (T, error)) 
 		}
 	}
 	if err != nil {
-		return found, &loadError{"look up", key, err}
+		return found, link("look up", key, err)
 	}
 	return found, nil
 }

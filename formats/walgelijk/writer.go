@@ -83,24 +83,13 @@ func write(archive vfs.Writer, items []formats.Item, o formats.WriteOptions) err
 func describe(f *tree.File) metadata {
 	m := metadata{
 		ID: looseString(decimal(ID(f.Name))), Path: f.Name, Size: int64(len(f.Data)),
-		MimeType: cmp.Or(f.Carried.MIME, mimeTypes[strings.ToLower(path.Ext(f.Name))], "application/octet-stream"),
+		MimeType: cmp.Or(f.Carried.MIME, formats.MIMEOf(f.Name)),
 		Tags:     append([]string{}, f.Carried.Tags...), XXH3: fmt.Sprintf("%016X", xxh3.Hash(f.Data)),
 	}
 	for _, key := range f.Carried.Dependencies {
 		m.Dependencies = append(m.Dependencies, looseString(key))
 	}
 	return m
-}
-
-// mimeTypes are the engine's, which picks a decoder by them.
-var mimeTypes = map[string]string{
-	".bmp": "image/bmp", ".gif": "image/gif", ".jpeg": "image/jpeg", ".jpg": "image/jpeg", ".png": "image/png",
-	".svg": "image/svg+xml", ".tif": "image/tiff", ".tiff": "image/tiff", ".webp": "image/webp",
-	".mp3": "audio/mpeg", ".ogg": "audio/ogg", ".wav": "audio/wav", ".aif": "audio/x-aiff", ".m4a": "audio/m4a",
-	".avi": "video/x-msvideo", ".mov": "video/quicktime", ".mp4": "video/mp4", ".mpg": "video/mpeg", ".webm": "video/webm",
-	".csv": "text/csv", ".html": "text/html", ".json": "application/json", ".txt": "text/plain", ".xml": "text/xml",
-	".cs": "text/plain", ".js": "application/x-javascript", ".frag": "application/glsl", ".vert": "application/glsl",
-	".qoi": "image/qoi", ".qoa": "audio/qoa", ".opus": "audio/opus", ".fnt": "font/bmfont", ".wf": "font/walgelijk",
 }
 
 func compactJSON[T metadata | manifest](v T) []byte {
