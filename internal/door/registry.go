@@ -54,11 +54,13 @@ func Choose(e *formats.Entry, isPart bool, as reflect.Type, read func() ([]byte,
 		}
 		candidates = append(candidates, d)
 	}
-	if as != nil {
+	if as != nil && len(candidates) < 2 {
 		return general(candidates, isPart, as), nil
 	}
 	typ := e.Type
-	if formats.NeedsContent(e) || typ == formats.Data {
+	// Once the Go type is settled, only a type's name is worth a read.
+	named := func(d *Decoder) bool { return len(d.TypeNames) > 0 }
+	if (as == nil || slices.ContainsFunc(candidates, named)) && (formats.NeedsContent(e) || typ == formats.Data) {
 		data, err := read()
 		if err != nil {
 			return nil, err
@@ -70,8 +72,11 @@ func Choose(e *formats.Entry, isPart bool, as reflect.Type, read func() ([]byte,
 		}
 		typ = formats.Detect(e, data)
 	}
-	if i := slices.IndexFunc(candidates, func(d *Decoder) bool { return d.Type == typ }); i >= 0 {
+	if i := slices.IndexFunc(candidates, func(d *Decoder) bool { return d.Type == typ && typ != formats.Unknown }); i >= 0 {
 		return candidates[i], nil
+	}
+	if as != nil {
+		return general(candidates, isPart, as), nil
 	}
 	if isPart {
 		return nil, nil
