@@ -73,11 +73,11 @@ func (j *job) need(name string, as reflect.Type, ask question) (any, error) {
 
 	f, err := j.find(ask)
 	if err != nil {
-		return nil, &loadError{"needs", name, err}
+		return nil, link("needs", name, err)
 	}
 	r, f, err := j.recordOf(f, as)
 	if err != nil {
-		return nil, &loadError{"needs", name, err}
+		return nil, link("needs", name, err)
 	}
 	res := j.obtain(r, f, j)
 	f.early.Store(nil) // the edition keeps f
@@ -93,7 +93,7 @@ func (j *job) need(name string, as reflect.Type, ask question) (any, error) {
 		j.edition.checked.Store(min(j.edition.checked.Load(), res.checked.Load()))
 	}
 	if res.value == nil {
-		return nil, &loadError{"needs", name, res.err}
+		return nil, link("needs", name, res.err)
 	}
 	if j.staging != nil {
 		return j.staging.lend(r, res), nil
@@ -134,7 +134,7 @@ func (h host) Read(ref string) ([]byte, door.Host, error) {
 		data, h, err = h.job.host(f).uncook(data)
 	}
 	if err != nil {
-		return nil, nil, &loadError{"needs", ref, err}
+		return nil, nil, link("needs", ref, err)
 	}
 	return data, h, nil
 }
@@ -142,7 +142,7 @@ func (h host) Read(ref string) ([]byte, door.Host, error) {
 func (h host) Resolve(ref string) (string, error) {
 	f, err := h.job.find(h.reference(ref))
 	if err != nil {
-		return "", &loadError{"needs", ref, err}
+		return "", link("needs", ref, err)
 	}
 	return f.String(), nil
 }

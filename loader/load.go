@@ -1,7 +1,6 @@
 package loader
 
 import (
-	"fmt"
 	"reflect"
 	"time"
 )
@@ -38,7 +37,7 @@ func Decode[T any](m *Manager, key string) (copied T, err error) {
 			return *v.(*T), nil
 		}
 	}
-	return copied, &loadError{"load", key, err}
+	return copied, link("load", key, err)
 }
 
 // Must returns v, and panics if there is an error. It is for package-level variables.
@@ -74,7 +73,7 @@ func (m *Manager) loadUncached(key string, as reflect.Type) (any, error) {
 	start := time.Now()
 	s, err := m.newRequest(m.ctx).begin()
 	if err != nil {
-		return nil, &loadError{"load", key, err}
+		return nil, link("load", key, err)
 	}
 	res := func() *result {
 		defer s.release()
@@ -84,34 +83,7 @@ func (m *Manager) loadUncached(key string, as reflect.Type) (any, error) {
 		(*tell)(LateLoad{Key: key, Took: time.Since(start)})
 	}
 	if res.value == nil {
-		return nil, &loadError{"load", key, res.err}
+		return nil, link("load", key, res.err)
 	}
 	return res.value, nil
-}
-
-// loadError is one link of a chain: load "a.tmx": needs "b.png": not found.
-// Its text is made only when asked for, since a missing key's costs a search.
-type loadError struct {
-	verb, key string
-	err       error
-}
-
-func (e *loadError) Unwrap() error { return e.err }
-
-func (e *loadError) Error() string {
-	const mostLinks = 32
-	var text []byte
-	links := 0
-	for link := e; ; links++ {
-		next, more := link.err.(*loadError) //nolint:errorlint // only direct links join the chain
-		if links < mostLinks || !more {
-			text = fmt.Appendf(text, "%s %q: ", link.verb, link.key)
-		} else if links == mostLinks {
-			text = append(text, "...: "...)
-		}
-		if !more {
-			return string(text) + link.err.Error()
-		}
-		link = next
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"image"
 	"io/fs"
 	"reflect"
+	"strings"
 	"slices"
 	"sync"
 	"testing"
@@ -169,6 +170,7 @@ func TestInfo(t *testing.T) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	equal(t, "a MIME type by extension", must(g.Info("m/b.png")).MIME, "image/png")
+	equal(t, "that of any other file", must(g.Info("m/a.mtl")).MIME, "application/octet-stream")
 	equal(t, "a tag and a glob", fmt.Sprint(g.Find("#level1", "**/*.png", "nothing")), "[m/a.mtl m/a.obj m/b.png]")
 	equal(t, "misses", g.Stats().Misses, 0)
 }
@@ -196,4 +198,52 @@ func TestAClosedManagerRefusesAndItsAssetsStay(t *testing.T) {
 	}
 	g.Update()
 	equal(t, "the texture", colourOf(tex.Image), red)
+}
+
+func TestALongChainThatEndsInAMissingKeyFailsEachLinkOnce(t *testing.T) {
+	const length = 3000
+	chain := files{"a.txt": "a"}
+	for i := range length {
+		chain[fmt.Sprint(i, ".fres")] = descriptor(fmt.Sprint("k", i), "a.txt", fmt.Sprint("k", i+1))
+	}
+	g := newGame(t, loader.Options{}, chain)
+	err := g.preload("k*").Wait()
+	mentions(t, err, `load "k0": needs "k1": needs "k2"`, `needs "k31": ...: needs "k3000": not found`)
+	equal(t, "errors.Is", errors.Is(err, fs.ErrNotExist), true)
+	equal(t, "misses", g.Stats().Misses, length)
+}
+
+func TestOnlyTheFirstOfVeryManyMissingKeysGetSuggestions(t *testing.T) {
+	many := files{}
+	for i := range 5000 {
+		many[fmt.Sprint(i, ".txt")] = ""
+	}
+	g := newGame(t, loader.Options{}, many)
+	suggests := func(i int) bool {
+		_, err := g.Load(fmt.Sprint(i, ".text"))
+		return strings.Contains(err.Error(), fmt.Sprintf(`did you mean "%d.txt"`, i))
+	}
+	for i := range 5000 {
+		g.Find(fmt.Sprint(i, ".tex")) // prints nothing, so searches for nothing
+	}
+	searches := 0
+	for i := range 5000 {
+		if suggests(i) {
+			searches++
+		}
+	}
+	equal(t, "between 16 and 500 searches", searches >= 16 && searches <= 500, true)
+	equal(t, "the first again", suggests(0), true)
+}
+
+// shape is a game's type that has several decoders.
+type shape struct{ Kind string }
+
+func TestATypeWithSeveralDecodersGetsTheOneThatTheFileNames(t *testing.T) {
+	for _, kind := range []string{"circle", "box"} {
+		asset.Register(asset.Decoder[shape]{TypeNames: []string{kind}, Decode: func([]byte, *asset.Context) (*shape, error) { return &shape{kind}, nil }})
+	}
+	g := newGame(t, loader.Options{}, files{"a.json": `{"type":"circle"}`, "b.json": `{"type":"box"}`, "c.json": `{"type":"circle"}`})
+	equal(t, "by Load", must(g.Load("a.json")).(*shape).Kind+must(g.Load("b.json")).(*shape).Kind, "circlebox")
+	equal(t, "by From", must(loader.From[shape](g.Manager, "c.json")).Kind, "circle")
 }

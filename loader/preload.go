@@ -132,7 +132,7 @@ func (b *Batch) run(t task) {
 	case err == nil || res.value != nil || !t.matched || lacksDecoder(err) && !b.names(t):
 		err = nil
 	default:
-		err = &loadError{"load", t.String(), err}
+		err = link("load", t.String(), err)
 	}
 	b.finish(err)
 }
@@ -140,12 +140,6 @@ func (b *Batch) run(t task) {
 // names reports whether the game asked for t by its own key, and not by a glob or tag.
 func (b *Batch) names(t task) bool {
 	return slices.ContainsFunc(b.patterns, func(pattern string) bool { return formats.Fold(pattern) == formats.Fold(t.String()) })
-}
-
-// lacksDecoder reports whether err says that the asset itself, not one that it needs, is of a format without a decoder.
-func lacksDecoder(err error) bool {
-	_, indirect := errors.AsType[*loadError](err)
-	return !indirect && errors.Is(err, formats.ErrUnsupported)
 }
 
 func (s scope) loadTask(t task) *result {

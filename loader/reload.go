@@ -239,7 +239,7 @@ func (s scope) replace(r *record, res *result) (e Reload, tell bool) {
 	failedBefore := before != nil && before != res.edition && before.err != nil
 	if res.err != nil && !res.reported {
 		res.reported = true
-		e.Err = &loadError{"load", e.Key, res.err}
+		e.Err = link("load", e.Key, res.err)
 		return e, tell || !failedBefore || before.err.Error() != res.err.Error()
 	}
 	return e, tell || failedBefore

@@ -205,14 +205,3 @@ func (s scope) idle() (resume func()) {
 	}
 	return s.m.pacer.Hurry()
 }
-
-// stopped is the error of work that was cancelled. Its result is kept nowhere.
-type stopped struct{ cause error }
-
-func (e *stopped) Error() string { return e.cause.Error() }
-func (e *stopped) Unwrap() error { return e.cause }
-
-func isStopped(err error) bool {
-	_, ok := errors.AsType[*stopped](err)
-	return ok
-}

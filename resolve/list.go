@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -16,6 +17,20 @@ import (
 type listing struct {
 	winners []Found
 	folded  []string
+
+	tagged      func() map[string][]*Found // by tag, in lower case
+	suggestions suggestions
+}
+
+func (l *listing) indexTags() map[string][]*Found {
+	tagged := map[string][]*Found{}
+	for i := range l.winners {
+		for _, tag := range l.winners[i].Tags {
+			tag = strings.ToLower(tag)
+			tagged[tag] = append(tagged[tag], &l.winners[i])
+		}
+	}
+	return tagged
 }
 
 // layer is one mount's entries for a key.
@@ -82,7 +97,8 @@ func (n *Namespace) list() (*listing, error) {
 	if l := n.listing.Load(); l != nil {
 		return l, nil
 	}
-	l := &listing{}
+	l := &listing{suggestions: suggestions{byKey: map[string][]string{}}}
+	l.tagged = sync.OnceValue(l.indexTags)
 	expect := func(entries int) { l.winners, l.folded = make([]Found, 0, entries), make([]string, 0, entries) }
 	err := n.eachKey(false, expect, func(folded string, layers []layer) {
 		var removed []formats.Entry
@@ -185,11 +201,20 @@ func (n *Namespace) MatchSkimmed(patterns ...string) ([]*Found, error) {
 				continue
 			}
 		}
-		errs = append(errs, fmt.Errorf("%q: %w", pattern, err))
+		errs = append(errs, patternError{pattern, err})
 	}
 	slices.SortFunc(all, func(a, b *Found) int { return strings.Compare(a.String(), b.String()) })
 	return slices.CompactFunc(all, func(a, b *Found) bool { return a.String() == b.String() }), errors.Join(errs...)
 }
+
+// patternError makes its text only when asked, since a missing key's costs a search.
+type patternError struct {
+	pattern string
+	err     error
+}
+
+func (e patternError) Error() string { return fmt.Sprintf("%q: %v", e.pattern, e.err) }
+func (e patternError) Unwrap() error { return e.err }
 
 func appendEach(to []*Found, entries []Found) []*Found {
 	to = slices.Grow(to, len(entries))
@@ -209,12 +234,7 @@ func (n *Namespace) search(to []*Found, pattern string) ([]*Found, error) {
 		return to, err
 	}
 	if tag, ok := strings.CutPrefix(pattern, "#"); ok {
-		for i := range l.winners {
-			if slices.ContainsFunc(l.winners[i].Tags, func(t string) bool { return strings.EqualFold(t, tag) }) {
-				to = append(to, &l.winners[i])
-			}
-		}
-		return to, nil
+		return append(to, l.tagged()[strings.ToLower(tag)]...), nil
 	}
 	glob := formats.Fold(pattern)
 	wild := strings.IndexAny(glob, "*?[{")

@@ -7,14 +7,16 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/satchel/satchel/formats"
 )
 
 // NotFoundError says that nothing has a key. It wraps [fs.ErrNotExist].
 type NotFoundError struct {
-	Key string
-	in  *Namespace
+	Key   string
+	Tried []string // what Key was taken to mean: several paths, if it is a reference
+	in    *Namespace
 }
 
 // Unwrap returns fs.ErrNotExist.
@@ -54,18 +56,39 @@ func (e *NotFoundError) hint() string {
 	if len(others) > 0 {
 		return fmt.Sprintf(" (there is only %s; this is %s)", strings.Join(others, ", "), strings.TrimSpace(e.in.Platform.String()+" "+e.in.Locale))
 	}
-	if near := e.in.near(formats.Fold(e.Key)); len(near) > 0 {
+	if near := e.in.suggest(formats.Fold(e.Key)); len(near) > 0 {
 		return fmt.Sprintf(" (did you mean %s?)", strings.Join(near, " or "))
 	}
 	return ""
 }
 
-// near returns, quoted, up to three keys that are a slip away from folded.
-func (n *Namespace) near(folded string) []string {
+// suggestions are the near keys found so far, by folded key.
+type suggestions struct {
+	mu    sync.Mutex
+	byKey map[string][]string
+}
+
+// suggest returns the keys near folded. Each search compares it with every key,
+// so when very many are missing only the first are searched for.
+func (n *Namespace) suggest(folded string) []string {
+	const fewestSearches, mostComparisons = 16, 1 << 20
 	all, err := n.list()
 	if err != nil || len(folded) > 1024 {
 		return nil
 	}
+	s := &all.suggestions
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	near, known := s.byKey[folded]
+	if !known && len(s.byKey) < max(fewestSearches, mostComparisons/(len(all.folded)+256)) {
+		near = all.near(folded)
+		s.byKey[folded] = near
+	}
+	return near
+}
+
+// near returns, quoted, up to three keys that are a slip away from folded.
+func (l *listing) near(folded string) []string {
 	type candidate struct {
 		key      string
 		distance int
@@ -74,13 +97,13 @@ func (n *Namespace) near(folded string) []string {
 	stem := func(key string) string { return strings.TrimSuffix(key, path.Ext(key)) }
 	base, most := path.Base(folded), min(1+len(folded)/5, 3)
 	row := make([]int, len(folded)+1)
-	for i, key := range all.folded {
+	for i, key := range l.folded {
 		distance := editDistance(folded, key, most, row)
 		if distance > most && (path.Base(key) == base || stem(key) == stem(folded)) {
 			distance = most // right but for its folder or extension
 		}
 		if distance <= most {
-			found = append(found, candidate{all.winners[i].Key, distance})
+			found = append(found, candidate{l.winners[i].Key, distance})
 		}
 	}
 	slices.SortStableFunc(found, func(a, b candidate) int { return cmp.Compare(a.distance, b.distance) })

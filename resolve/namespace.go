@@ -40,7 +40,7 @@ func (n *Namespace) first(asked string, keys ...string) (Found, error) {
 			return f, err
 		}
 	}
-	return Found{}, &NotFoundError{Key: asked, in: n}
+	return Found{}, &NotFoundError{Key: asked, Tried: slices.Clone(keys), in: n}
 }
 
 // withPart, like the functions below it, returns a Found without a Mount for a missing key.

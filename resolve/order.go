@@ -26,7 +26,8 @@ func (f *Found) Source() Source { return Source{f.Mount, f.Key, f.Locale, f.Plat
 
 // Order returns root's declared dependencies, direct or not, each once and
 // before its users, and then root. It does not look into those for which done,
-// if not nil, is true. A cycle or a missing key is an error that prints the chain.
+// if not nil, is true. It passes over a key that does not resolve, which is
+// for the asset that needs it to report. A cycle is an error that prints the chain.
 func (n *Namespace) Order(root Found, done func(*Found) bool) ([]Found, error) {
 	type step struct {
 		Found
@@ -37,13 +38,6 @@ func (n *Namespace) Order(root Found, done func(*Found) bool) ([]Found, error) {
 		trail = []step{{Found: root}}
 		open  = map[Source]bool{root.Source(): true} // false once ordered
 	)
-	chain := func(last string) []string {
-		var keys []string
-		for i := range trail {
-			keys = append(keys, trail[i].Key)
-		}
-		return append(keys, last)
-	}
 	for len(trail) > 0 {
 		top := &trail[len(trail)-1]
 		if top.next == len(top.Dependencies) {
@@ -55,11 +49,15 @@ func (n *Namespace) Order(root Found, done func(*Found) bool) ([]Found, error) {
 		top.next++
 		dep, err := n.Dependency(top.Found, key)
 		if err != nil {
-			return nil, fmt.Errorf("needs %s: %w", quote(chain(key)[1:], ": needs "), err)
+			continue
 		}
 		switch onTrail, seen := open[dep.Source()]; {
 		case onTrail:
-			return nil, Cycle(chain(dep.Key))
+			var chain []string
+			for i := range trail {
+				chain = append(chain, trail[i].Key)
+			}
+			return nil, Cycle(append(chain, dep.Key))
 		case seen || done != nil && done(&dep):
 			continue
 		}
@@ -73,10 +71,8 @@ func (n *Namespace) Order(root Found, done func(*Found) bool) ([]Found, error) {
 }
 
 // Cycle returns the error for a chain of keys whose last is also an earlier one.
-func Cycle(chain []string) error { return fmt.Errorf("%w: %s", ErrCycle, quote(chain, " -> ")) }
-
-// quote joins keys, leaving out the middle of a chain too long to read.
-func quote(keys []string, separator string) string {
+// It leaves out the middle of one that is too long to read.
+func Cycle(keys []string) error {
 	var quoted []string
 	for _, key := range keys {
 		quoted = append(quoted, fmt.Sprintf("%q", key))
@@ -85,7 +81,7 @@ func quote(keys []string, separator string) string {
 	if gap := len(quoted) - 2*ends; gap > 1 {
 		quoted = slices.Replace(quoted, ends, ends+gap, fmt.Sprintf("(%d more)", gap))
 	}
-	return strings.Join(quoted, separator)
+	return fmt.Errorf("%w: %s", ErrCycle, strings.Join(quoted, " -> "))
 }
 
 // Direct returns what f depends on: its declared dependencies, then the files

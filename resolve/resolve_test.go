@@ -138,7 +138,7 @@ func TestOrder(t *testing.T) {
 	for key, want := range map[string]string{
 		"top":    "base left right top",
 		"loop":   `dependency cycle: "loop" -> "x" -> "y" -> "x"`,
-		"broken": `needs "half": needs "nothing": not found in mods/m0.zip`,
+		"broken": "half broken",
 	} {
 		if got := order(n, key); got != want {
 			t.Errorf("%s gives %s, want %s", key, got, want)
