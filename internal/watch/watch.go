@@ -3,6 +3,7 @@
 package watch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -26,6 +27,9 @@ const (
 	longestWithoutNewFile = 500 * time.Millisecond
 )
 
+// absentPoll is how often a root that is gone is looked for.
+const absentPoll = 50 * time.Millisecond
+
 // Change lists what was written, created or removed.
 type Change struct {
 	Paths   []string // absolute
@@ -40,6 +44,7 @@ type Watcher struct {
 
 	mu      sync.Mutex
 	roots   map[string]bool // true if links to folders are watched too
+	absent  map[string]bool // roots that were not there when last looked for
 	folders map[string]bool // being watched
 }
 
@@ -49,7 +54,7 @@ func New() (*Watcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Watcher{events: events, inbox: newInbox(events.Events, events.Errors), folders: map[string]bool{}}, nil
+	return &Watcher{events: events, inbox: newInbox(events.Events, events.Errors), absent: map[string]bool{}, folders: map[string]bool{}}, nil
 }
 
 // Root is the absolute path of a file, or of a folder with all that is inside it.
@@ -114,26 +119,33 @@ func (w *Watcher) rootsIn(folder string) (roots []string) {
 
 // addRoot watches the folder around root too, since editors and packers save by renaming.
 func (w *Watcher) addRoot(root string) error {
-	err := w.addAround(root)
-	if info, statErr := os.Stat(root); statErr == nil && info.IsDir() {
+	err := w.add(filepath.Dir(root))
+	info, gone := os.Stat(root)
+	if w.absent[root] = gone != nil; gone == nil && info.IsDir() {
 		return w.addTree(root, nil) // without the one around it, only a swap of the whole folder is missed
 	}
 	return err
 }
 
-// addAround watches the folder that path is in, or while that is gone, the nearest one above it.
-func (w *Watcher) addAround(path string) error {
-	folder := filepath.Dir(path)
-	if err := w.add(folder); err != nil || w.folders[folder] || folder == path {
-		return err
+// findAbsent looks for the roots that were gone. No event tells of their return
+// if the folder around them went too.
+func (w *Watcher) findAbsent(b *burst) (err error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for root := range w.roots {
+		if w.absent[root] {
+			if fault := w.addRoot(root); !w.absent[root] {
+				b.add(root, true)
+				err = errors.Join(err, fault)
+			}
+		}
 	}
-	return errors.Join(w.addAround(folder), w.add(folder)) // it may be back already
+	return err
 }
 
 func (w *Watcher) add(folder string) error {
 	err := w.events.Add(folder)
 	if errors.Is(err, fs.ErrNotExist) {
-		w.remove(folder)
 		return nil // gone again, which its parent reports
 	}
 	if err != nil {
@@ -179,23 +191,28 @@ func (w *Watcher) Run(ctx context.Context, changed func(Change), failed func(err
 	var b burst
 	settled := time.NewTimer(time.Hour)
 	settled.Stop()
+	poll := time.Tick(absentPoll)
 	for {
+		var err error
+		before := b.events
 		select {
 		case <-ctx.Done():
 			return
 		case <-settled.C:
 			changed(b.Change)
 			b = burst{}
+		case <-poll:
+			err = w.findAbsent(&b)
 		case <-w.inbox.filled:
-			before := b.events
 			for _, n := range w.inbox.take() {
-				if err := w.track(n, &b); err != nil {
-					failed(err)
-				}
+				err = cmp.Or(w.track(n, &b), err)
 			}
-			if b.events > before {
-				settled.Reset(b.quiet())
-			}
+		}
+		if err != nil {
+			failed(err)
+		}
+		if b.events > before {
+			settled.Reset(b.quiet())
 		}
 	}
 }
@@ -248,7 +265,7 @@ func (w *Watcher) track(n notice, b *burst) (err error) {
 		}
 	}
 	watched, follow := w.covers(n.Name)
-	if wasFolder || n.Has(fsnotify.Create) {
+	if n.Has(fsnotify.Create | fsnotify.Remove | fsnotify.Rename) {
 		for _, root := range w.rootsIn(n.Name) {
 			err = errors.Join(err, w.addRoot(root))
 			b.add(root, true)
