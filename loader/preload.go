@@ -3,6 +3,7 @@ package loader
 import (
 	"context"
 	"errors"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -23,6 +24,7 @@ type Batch struct {
 
 	total, loaded atomic.Int64 // in bytes
 	toldOfStop    atomic.Bool
+	waiting       atomic.Int64 // goroutines that wait for another's work
 
 	mu       sync.Mutex
 	left     int // tasks not yet finished, and one for the planning
@@ -135,6 +137,19 @@ func (b *Batch) run(t task) {
 		err = link("load", t.String(), err)
 	}
 	b.finish(err)
+}
+
+// idle lends the caller's worker while it waits, but only to so many: when every
+// task needs the same slow asset, each new worker would read its file and wait too.
+func (b *Batch) idle() (resume func()) {
+	takeBack := func() {}
+	if b.waiting.Add(1) <= int64(8+runtime.GOMAXPROCS(0)) {
+		takeBack = b.request.m.lendWorker()
+	}
+	return func() {
+		b.waiting.Add(-1)
+		takeBack()
+	}
 }
 
 // names reports whether the game asked for t by its own key, and not by a glob or tag.

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/satchel/satchel/loader"
 )
@@ -118,4 +119,18 @@ func TestCloseEndsABatch(t *testing.T) {
 	check(t, g.Close())
 	eventually(t, batch.Done)
 	equal(t, fmt.Sprint(batch.Err()), errors.Is(batch.Err(), loader.ErrClosed), true)
+}
+
+func TestTasksThatWaitForOneSlowAssetDoNotAllStart(t *testing.T) {
+	content := files{"shared.note": "slow"}
+	for i := range 2000 {
+		content[fmt.Sprint("users/", i, ".note")] = "user\nshared.note"
+	}
+	g, decoding := newGame(t, loader.Options{}, content), newGate(t, "slow")
+	batch := g.preload("users")
+	<-decoding.reached
+	time.Sleep(100 * time.Millisecond) // for any that would
+	equal(t, "few have started", g.Stats().Misses < int64(20+4*runtime.GOMAXPROCS(0)), true)
+	decoding.open()
+	check(t, batch.Wait())
 }

@@ -149,7 +149,11 @@ func (s scope) obtain(r *record, f *file, by *job) *result {
 			if res := s.ready(r); res != nil {
 				return res
 			}
-			return s.build(r, f, s.newJob(own, depth))
+			res := s.build(r, f, s.newJob(own, depth))
+			if !isStopped(res.err) {
+				s.remember(r, res) // before the flight ends, or a latecomer would decode it again
+			}
+			return res
 		})
 		if cycle != nil {
 			var keys []string
@@ -201,7 +205,7 @@ func (s scope) idle() (resume func()) {
 	case s.staging != nil:
 		return func() {}
 	case s.batch != nil:
-		return s.m.lendWorker()
+		return s.batch.idle()
 	}
 	return s.m.pacer.Hurry()
 }
