@@ -93,7 +93,7 @@ func TestIndexIsReadWhileItGrows(t *testing.T) {
 		written.Add(1)
 	}
 	readers.Wait()
-	x.DeleteFunc(func(typ reflect.Type, v *int) bool { return typ == nil && *v%2 == 1 })
+	x.DeleteFunc(func(_ string, typ reflect.Type, v *int) bool { return typ == nil && *v%2 == 1 })
 	for i := range count {
 		if v := x.Get(fmt.Sprint(i), nil); (v == nil) != (i%2 == 1) || v != nil && *v != i {
 			t.Fatalf("%d gives %v", i, v)

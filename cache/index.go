@@ -55,7 +55,7 @@ func (x *Index[V]) Put(name string, typ reflect.Type, v *V) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if t := x.table.Load(); t == nil || 2*x.count >= len(*t) {
-		x.rebuild(func(reflect.Type, *V) bool { return false })
+		x.rebuild(func(string, reflect.Type, *V) bool { return false })
 	}
 	x.insert(*x.table.Load(), &row[V]{maphash.String(seed, name), name, typ, v})
 }
@@ -68,13 +68,13 @@ func (x *Index[V]) insert(t table[V], r *row[V]) {
 }
 
 // DeleteFunc removes the values for which drop is true.
-func (x *Index[V]) DeleteFunc(drop func(typ reflect.Type, v *V) bool) {
+func (x *Index[V]) DeleteFunc(drop func(name string, typ reflect.Type, v *V) bool) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	x.rebuild(drop)
 }
 
-func (x *Index[V]) rebuild(drop func(reflect.Type, *V) bool) {
+func (x *Index[V]) rebuild(drop func(string, reflect.Type, *V) bool) {
 	size := 64
 	for size < 4*x.count {
 		size *= 2
@@ -83,7 +83,7 @@ func (x *Index[V]) rebuild(drop func(reflect.Type, *V) bool) {
 	x.count = 0
 	if t := x.table.Load(); t != nil {
 		for i := range *t {
-			if r := (*t)[i].Load(); r != nil && !drop(r.typ, r.value) {
+			if r := (*t)[i].Load(); r != nil && !drop(r.name, r.typ, r.value) {
 				x.insert(next, r)
 			}
 		}

@@ -3,6 +3,7 @@ package loader
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"reflect"
 	"slices"
 	"time"
@@ -39,11 +40,15 @@ func (s scope) build(r *record, f *file, j *job) *result {
 	}
 	res.took = time.Since(start)
 	if s.staging != nil {
+		res.gone = res.value == nil && j.own == nil && errors.Is(res.err, fs.ErrNotExist)
+		if res.err != nil && !res.gone {
+			_ = res.err.Error() // searches for near keys now, so that Update need not
+		}
 		s.m.promptCollector(res.gpuBytes)
 		return res
 	}
 	if res.reported = res.value == nil; res.err != nil && !res.reported {
-		s.m.warn("an asset failed to load, and another stands in", r.key(), res.err)
+		s.m.warn(standsIn, r.key(), res.err)
 	}
 	s.m.install(r, res)
 	return res
@@ -74,22 +79,31 @@ func (j *job) substitute(res, before *result) {
 			return
 		}
 	}
-	for f := j.own; f != nil; {
-		above := f.Found
-		f, _ = j.find(func(n *resolve.Namespace) (resolve.Found, error) { return n.Beneath(above) })
-		if f == nil {
-			break
-		}
-		if value, err := j.decode(f, j.record.as); err == nil {
-			res.value, res.shows = value, res.edition
-			res.err = fmt.Errorf("in %s: %w", j.own.mount.Location, res.err)
-			return
-		}
+	if value := j.decodeBeneath(j.record.as); value != nil {
+		res.value, res.shows, res.err = value, res.edition, j.inOwnMount(res.err)
 	}
 	if res.value == nil && j.m.options.Placeholders && (before == nil || before.shows.location != "") {
 		j.placeholder(res)
 	}
 }
+
+// decodeBeneath returns the asset of the first mount under that of j's own file in which it decodes, or nil.
+func (j *job) decodeBeneath(as reflect.Type) any {
+	for f := j.own; f != nil; {
+		above := f.Found
+		if f, _ = j.find(func(n *resolve.Namespace) (resolve.Found, error) { return n.Beneath(above) }); f != nil {
+			if value, err := j.decode(f, as); err == nil {
+				return value
+			}
+		}
+	}
+	return nil
+}
+
+func (j *job) inOwnMount(err error) error { return fmt.Errorf("in %s: %w", j.own.mount.Location, err) }
+
+// standsIn is the warning for a load that has both a value and an error.
+const standsIn = "an asset failed to load, and another stands in"
 
 // lastGoodServes reports whether loads should go on giving before. They should
 // while only files have changed, and otherwise while its key and mount are still there.

@@ -27,15 +27,34 @@ func Default() *Manager {
 	makeDefault.Lock()
 	defer makeDefault.Unlock()
 	if theDefault.Load() == nil {
-		m := New(Options{})
+		theDefault.CompareAndSwap(nil, newDefault())
+	}
+	return theDefault.Load()
+}
+
+// newDefault returns a manager that, until it has mounted the game's assets, tries to at each load.
+func newDefault() *Manager {
+	m := New(Options{})
+	var (
+		mu      sync.Mutex
+		mounted bool
+	)
+	m.mountDefault = func() bool {
+		mu.Lock()
+		defer mu.Unlock()
+		if mounted {
+			return true
+		}
 		location, err := defaultLocation()
 		if err == nil {
 			err = m.Mount(location)
 		}
 		m.explainEmptiness(err)
-		theDefault.CompareAndSwap(nil, m)
+		mounted = err == nil
+		return mounted
 	}
-	return theDefault.Load()
+	m.mountDefault()
+	return m
 }
 
 // SetDefault makes m the default manager. After a nil m, the next use makes a new one.
@@ -57,8 +76,8 @@ func Embed(fsys fs.FS) *Manager {
 
 // explainEmptiness makes err, which kept something from being mounted, part of the error for each missing key.
 func (m *Manager) explainEmptiness(err error) {
-	if err != nil {
-		_ = m.advance(false, func(next *view) error { // m is new, so not closed
+	if err != nil || m.view.Load().Unmounted != nil {
+		_ = m.advance(false, func(next *view) error { // fails only once closed
 			next.Unmounted = err
 			return nil
 		})
@@ -99,7 +118,7 @@ func (m *Manager) mountEmbedded(fsys fs.FS) error {
 	}
 	for _, name := range packs {
 		open := func(o mountOptions) (formats.Container, error) { return container.OpenFile(fsys, name, o.container) }
-		if err := m.mount(name, "", nil, open); err != nil {
+		if err := m.mount(name, origin{}, nil, open); err != nil {
 			return err
 		}
 	}

@@ -28,6 +28,7 @@ type edition struct {
 
 	err      error
 	reported bool     // the game has been told of err
+	gone     bool     // err only says that the key went with a mount or locale
 	shows    *edition // the one that made the value: itself, an earlier one, or nil
 	warnings int
 

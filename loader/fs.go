@@ -78,13 +78,8 @@ func viewPath[T any](m *Manager, name string, do func(*view) (T, error)) (opened
 		err = fs.ErrInvalid
 	} else if strings.Contains(name, `\`) {
 		err = fs.ErrNotExist // io/fs forbids reading it as a separator
-	} else if v, closed := m.acquire(); closed != nil {
-		err = closed
-	} else {
-		defer v.release()
-		if opened, err = do(v); err == nil {
-			return opened, nil
-		}
+	} else if opened, err = attempt(m.newRequest(m.ctx), func(s scope) (T, error) { return do(s.view) }); err == nil {
+		return opened, nil
 	}
 	var none T
 	return none, &fs.PathError{Op: "open", Path: name, Err: err}
@@ -200,8 +195,8 @@ func (d *folder) children() []fs.DirEntry {
 		}
 		children = append(children, c)
 	}
-	slices.SortFunc(children, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
-	return children
+	slices.SortStableFunc(children, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return slices.CompactFunc(children, func(a, b fs.DirEntry) bool { return a.Name() == b.Name() }) // of Art/a.png and art/a.png
 }
 
 type child struct {

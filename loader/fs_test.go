@@ -91,3 +91,18 @@ func TestEmbedMountsALoneFolderOrPacks(t *testing.T) {
 		check(t, m.Close())
 	}
 }
+
+func TestDefaultTriesAgainUntilItHasMounted(t *testing.T) {
+	dir := files{"go.mod": "module game"}.write(t, t.TempDir())
+	t.Chdir(dir)
+	loader.SetDefault(nil)
+	defer loader.SetDefault(nil)
+	defer loader.Default().Close()
+	_, err := loader.Load("a.note")
+	mentions(t, err, "no assets folder")
+
+	files{"a.note": "downloaded"}.pack(t, filepath.Join(dir, "assets.bpkg"))
+	equal(t, "the text", must(loader.Get[note]("a.note")).Text, "downloaded")
+	_, err = loader.Load("other")
+	equal(t, "a later error", err.Error(), `load "other": not found in `+filepath.Join(must(os.Getwd()), "assets.bpkg"))
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/satchel/satchel/formats"
+	"github.com/satchel/satchel/resolve"
 )
 
 // Info describes the entry that a key means.
@@ -30,18 +31,25 @@ func (m *Manager) Info(key string) (Info, error) {
 			}
 			info.Type = formats.Detect(&f.Entry, data)
 		}
-		// A file too broken to name its references still has the rest to tell.
-		deps, _ := v.Direct(*f.Found, func(name string, _ error) {
-			if slices.Contains(f.Dependencies, name) {
-				info.Dependencies = append(info.Dependencies, name)
-			}
-		})
-		for _, dep := range slices.Backward(deps) {
-			info.Dependencies = append(info.Dependencies, dep.Key)
-		}
-		slices.Reverse(info.Dependencies)
+		info.Dependencies = v.dependencies(f.Found)
 		return info, nil
 	})
+}
+
+// dependencies lists the keys that f needs, and after them any declared ones that are missing.
+func (v *view) dependencies(f *resolve.Found) (keys []string) {
+	missing := map[string]bool{}
+	// A file too broken to name its references still has the rest to tell.
+	deps, _ := v.Direct(*f, func(name string, _ error) { missing[name] = true })
+	for i := range deps {
+		keys = append(keys, deps[i].Key)
+	}
+	for _, key := range f.Dependencies {
+		if missing[key] {
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }
 
 // GoType returns the pointer type that Load gives for a key.
@@ -55,19 +63,18 @@ func (m *Manager) GoType(key string) (reflect.Type, error) {
 	})
 }
 
-func inspect[T any](m *Manager, key string, look func(*view, *file) (T, error)) (found T, err error) {
-	v, err := m.acquire()
-	if err == nil {
-		defer v.release()
-		var f *file
-		if f, err = v.file(byKey(key)); err == nil {
-			found, err = look(v, f)
+func inspect[T any](m *Manager, key string, look func(*view, *file) (T, error)) (T, error) {
+	found, err := attempt(m.newRequest(m.ctx), func(s scope) (none T, err error) {
+		f, err := s.file(byKey(key))
+		if err != nil {
+			return none, err
 		}
-	}
+		return look(s.view, f)
+	})
 	if err != nil {
-		return found, link("look up", key, err)
+		err = link("look up", key, err)
 	}
-	return found, nil
+	return found, err
 }
 
 // Find returns, sorted, the keys that patterns match. A pattern is a key, a

@@ -64,13 +64,6 @@ func (j *job) find(ask question) (*file, error) {
 
 // need loads the asset that ask finds, and makes the edition depend on it.
 func (j *job) need(name string, as reflect.Type, ask question) (any, error) {
-	j.guard.Lock()
-	if !j.borrowing {
-		j.m.reloader.lent.RLock()
-		j.borrowing = true
-	}
-	j.guard.Unlock()
-
 	f, err := j.find(ask)
 	if err != nil {
 		return nil, link("needs", name, err)
@@ -94,6 +87,10 @@ func (j *job) need(name string, as reflect.Type, ask question) (any, error) {
 	}
 	if res.value == nil {
 		return nil, link("needs", name, res.err)
+	}
+	if !j.borrowing {
+		j.m.reloader.lent.RLock()
+		j.borrowing = true
 	}
 	if j.staging != nil {
 		return j.staging.lend(r, res), nil

@@ -27,17 +27,24 @@ func From[T any](m *Manager, key string) (*T, error) {
 // Decode is [From] for a private copy, which the game may change. It is neither
 // cached nor reloaded. Assets that it refers to are shared as ever.
 func Decode[T any](m *Manager, key string) (copied T, err error) {
-	s, err := m.newRequest(m.ctx).begin()
-	if err == nil {
-		defer s.release()
+	as := reflect.TypeFor[*T]()
+	v, err := attempt(m.newRequest(m.ctx), func(s scope) (any, error) {
 		j := s.newJob(nil, 0)
 		defer j.finish()
-		var v any
-		if v, err = j.decodeOwn(byKey(key), reflect.TypeFor[*T](), nil); err == nil {
-			return *v.(*T), nil
+		v, err := j.decodeOwn(byKey(key), as, nil)
+		if err == nil {
+			return v, nil
 		}
+		if v = j.decodeBeneath(as); v == nil {
+			return nil, err
+		}
+		m.warn(standsIn, key, j.inOwnMount(err))
+		return v, nil
+	})
+	if err != nil {
+		return copied, link("load", key, err)
 	}
-	return copied, link("load", key, err)
+	return *v.(*T), nil
 }
 
 // Must returns v, and panics if there is an error. It is for package-level variables.
@@ -70,20 +77,19 @@ func (m *Manager) load(key string, as reflect.Type) (any, error) {
 }
 
 func (m *Manager) loadUncached(key string, as reflect.Type) (any, error) {
-	start := time.Now()
-	s, err := m.newRequest(m.ctx).begin()
+	start, q := time.Now(), m.newRequest(m.ctx)
+	v, err := attempt(q, func(s scope) (any, error) {
+		res := s.loadKey(key, as)
+		if res.value == nil {
+			return nil, res.err
+		}
+		return res.value, nil
+	})
+	if tell := m.lateLoad.Load(); tell != nil && q.decoded.Load() {
+		(*tell)(LateLoad{Key: key, Took: time.Since(start)})
+	}
 	if err != nil {
 		return nil, link("load", key, err)
 	}
-	res := func() *result {
-		defer s.release()
-		return s.loadKey(key, as)
-	}()
-	if tell := m.lateLoad.Load(); tell != nil && s.decoded.Load() {
-		(*tell)(LateLoad{Key: key, Took: time.Since(start)})
-	}
-	if res.value == nil {
-		return nil, link("load", key, res.err)
-	}
-	return res.value, nil
+	return v, nil
 }

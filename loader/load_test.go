@@ -6,8 +6,8 @@ import (
 	"image"
 	"io/fs"
 	"reflect"
-	"strings"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 

@@ -63,6 +63,8 @@ type Manager struct {
 	pacer     gpu.Pacer
 	cooked    *cookcache.Cache
 
+	mountDefault func() (mounted bool) // tries again what Default could not mount; may be nil
+
 	mounts    mounts
 	records   records
 	workers   workers

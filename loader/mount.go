@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -38,15 +39,15 @@ func FollowLinks() MountOption { return func(o *mountOptions) { o.container.Foll
 // already mounted. Loads see it at once, and assets that the game holds follow in Update.
 func (m *Manager) Mount(location string, opts ...MountOption) error {
 	if remote.IsURL(location) {
-		return m.mount(withoutSecrets(location), "", opts, func(o mountOptions) (formats.Container, error) { return m.openRemote(location, o) })
+		return m.mount(withoutSecrets(location), origin{}, opts, func(o mountOptions) (formats.Container, error) { return m.openRemote(location, o) })
 	}
 	path, _ := filepath.Abs(location) // without a working directory there is nothing to watch
-	return m.mount(location, path, opts, func(o mountOptions) (formats.Container, error) { return container.Open(location, o.container) })
+	return m.mount(location, origin{path, os.DirFS(path)}, opts, func(o mountOptions) (formats.Container, error) { return container.Open(location, o.container) })
 }
 
 // MountFS is Mount for any file system, such as an embed.FS.
 func (m *Manager) MountFS(name string, fsys fs.FS, opts ...MountOption) error {
-	return m.mount(name, "", opts, func(o mountOptions) (formats.Container, error) {
+	return m.mount(name, origin{files: fsys}, opts, func(o mountOptions) (formats.Container, error) {
 		c, err := container.OpenFS(fsys, o.container)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
@@ -57,7 +58,7 @@ func (m *Manager) MountFS(name string, fsys fs.FS, opts ...MountOption) error {
 
 // MountReader is Mount for a container file that is already open, or in memory. It never closes r.
 func (m *Manager) MountReader(name string, r io.ReaderAt, size int64, opts ...MountOption) error {
-	return m.mount(name, "", opts, func(o mountOptions) (formats.Container, error) {
+	return m.mount(name, origin{}, opts, func(o mountOptions) (formats.Container, error) {
 		return container.OpenReader(name, r, size, o.container)
 	})
 }
@@ -82,7 +83,7 @@ func (m *Manager) Unmount(name string) error {
 	})
 }
 
-func (m *Manager) mount(location, path string, opts []MountOption, open func(mountOptions) (formats.Container, error)) error {
+func (m *Manager) mount(location string, from origin, opts []MountOption, open func(mountOptions) (formats.Container, error)) error {
 	o := mountOptions{container: container.Options{Limits: m.options.Limits, CacheDir: m.options.CacheDir}}
 	for _, apply := range opts {
 		apply(&o)
@@ -96,7 +97,7 @@ func (m *Manager) mount(location, path string, opts []MountOption, open func(mou
 	if err != nil {
 		return fmt.Errorf("mount: %w", err)
 	}
-	mt := &mount{Mount: resolve.NewMount(location, c), path: path, options: o.container}
+	mt := &mount{Mount: resolve.NewMount(location, c), origin: from, options: o.container}
 	if prefix != "." {
 		mt.Prefix = prefix
 	}
@@ -123,13 +124,20 @@ func (m *Manager) mount(location, path string, opts []MountOption, open func(mou
 // mount is an open container. Views and streams keep it open.
 type mount struct {
 	*resolve.Mount
-	path    string // absolute, if it is on the disk
+	origin
 	options container.Options
 	users   users
 	touched touches
+	rescans sync.Map // by sighting
 
 	closing sync.Once
 	forget  func()
+}
+
+// origin is where a mount's changes can be seen.
+type origin struct {
+	path  string // absolute, if it is on the disk
+	files fs.FS  // its files as they are now, if it may be a folder
 }
 
 func (mt *mount) release() {

@@ -85,6 +85,7 @@ func TestAKeyGoesWithItsMountAndWhatIsHeldStays(t *testing.T) {
 	_, err = g.Load("a.note")
 	equal(t, "a load", errors.Is(err, fs.ErrNotExist), true)
 	equal(t, "what is held", held.Text, "mod")
+	equal(t, "the log", g.logged("a.note"), false)
 	equal(t, "unmounting again", errors.Is(g.Unmount("1"), fs.ErrNotExist), true)
 
 	check(t, g.MountFS("2", files{"a.note": "back"}.fs()))
@@ -207,4 +208,41 @@ func TestTheMountStackAgreesWithASimpleModel(t *testing.T) {
 			g.until(func() bool { return meaning(k) == "" || n.Text == meaning(k) })
 		}
 	})
+}
+
+func TestAnUnmountedLevelLeavesNoErrorsAndIsNotDecodedAgain(t *testing.T) {
+	g := newGame(t, loader.Options{}, files{"marker.note": "1"}, files{"level.note": "level"})
+	marker, _ := g.note("marker.note"), g.note("level.note")
+	check(t, g.Unmount("1"))
+	_, _ = g.nextReloads()
+	equal(t, "assets and errors", len(g.Assets()), 1)
+
+	collect()
+	check(t, g.MountFS("1", files{"level.note": "level", "marker.note": "2"}.fs()))
+	keys, err := g.nextReloads()
+	check(t, err)
+	equal(t, "what reloaded", keys+" "+marker.Text, "marker.note 2")
+}
+
+func TestDecodeFallsBackFromAModsBrokenFile(t *testing.T) {
+	g := newGame(t, loader.Options{}, files{"a.note": "base"}, files{"a.note": "broken"})
+	equal(t, "the copy", must(loader.Decode[note](g.Manager, "a.note")).Text, "base")
+	equal(t, "the log", g.logged("in 1: the note is broken"), true)
+}
+
+func TestAFileAddedAfterMountingIsFoundWithoutWatch(t *testing.T) {
+	dir := files{"a.note": "a\nparts/b.note"}.write(t, t.TempDir())
+	g := newGame(t, loader.Options{})
+	check(t, g.Mount(dir, loader.At("dlc")))
+	_, err := g.Load("dlc/a.note")
+	mentions(t, err, "b.note", "not found")
+
+	files{"parts/b.note": "b"}.write(t, dir)
+	equal(t, "a dependency", g.note("dlc/a.note").All, "a(b)")
+	files{"c.txt": "c"}.write(t, dir)
+	equal(t, "a file", string(must(g.ReadFile("dlc/c.txt"))), "c")
+	files{"d.txt": "d", "d.txt.tags": "new"}.write(t, dir)
+	equal(t, "its tags", fmt.Sprint(must(g.Info("dlc/d.txt")).Tags), "[new]")
+	_, err = g.Load("dlc/d.txt.tags")
+	mentions(t, err, "not found")
 }

@@ -70,7 +70,7 @@ func (r *record) living() (values []any) {
 		}
 	}
 	clear(r.copies[len(kept):])
-	if r.copies = kept; len(kept) == 0 && r.latest != nil && r.latest.err == nil {
+	if r.copies = kept; len(kept) == 0 && r.latest != nil && (r.latest.err == nil || r.latest.gone) {
 		r.latest = nil
 	}
 	return values

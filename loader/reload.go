@@ -93,8 +93,10 @@ func (m *Manager) startReload() {
 func (m *Manager) reload() {
 	rl := &m.reloader
 	q := &request{m: m, staging: new(staging)}
-	if waiting := rl.staged.Swap(nil); waiting != nil {
-		q = waiting.request // most of its work will still be good
+	// Most of what waits for Update is still good after a save. After other changes
+	// it is dropped, so that it cannot pile up in a game that never calls Update.
+	if waiting := rl.staged.Swap(nil); waiting != nil && waiting.layout == m.view.Load().layout {
+		q = waiting.request
 	}
 	for {
 		s, err := q.begin()
@@ -170,41 +172,57 @@ func (m *Manager) commit() {
 	events, listeners := rl.faults, rl.listeners
 	rl.faults = nil
 	rl.mu.Unlock()
+	failures := slices.Clone(events)
 	if rl.staged.Load() != nil && rl.lent.TryLock() {
 		if s := rl.staged.Swap(nil); s != nil && s.layout == m.view.Load().layout {
-			events = append(events, s.apply()...)
+			told, failed := s.apply()
+			events, failures = append(events, told...), append(failures, failed...)
 		}
 		rl.lent.Unlock()
 	}
+	const mostLogged = 32 // more would stall the game
+	for _, e := range failures[:min(len(failures), mostLogged)] {
+		m.warn("an asset failed to reload", e.Key, e.Err)
+	}
+	if more := len(failures) - mostLogged; more > 0 {
+		m.logger().Warn("more assets failed to reload", "count", more)
+	}
 	for _, e := range events {
-		if e.Err != nil {
-			m.warn("an asset failed to reload", e.Key, e.Err)
-		}
 		for _, tell := range listeners {
 			tell(e)
 		}
 	}
 }
 
-func (s scope) apply() (events []Reload) {
+// apply returns what to tell the game, and those of the events that are faults.
+func (s scope) apply() (events, failures []Reload) {
+	turn := make(map[*record]int, len(s.results)) // an asset that was decoded twice takes its later turn
+	for i, r := range s.staging.order {
+		turn[r] = i
+	}
 	changed := map[*record]bool{}
-	for _, r := range s.staging.order {
+	for i, r := range s.staging.order {
 		res := s.results[r]
-		if res == nil || res.checked.Load() < s.number {
+		if turn[r] != i || res.checked.Load() < s.number {
 			continue
 		}
-		delete(s.results, r)
 		if e, tell := s.replace(r, res); tell {
-			events, changed[r] = append(events, e), e.Err == nil
+			if events, changed[r] = append(events, e), e.Err == nil; e.Err != nil && !res.gone {
+				failures = append(failures, e)
+			}
 		}
 	}
-	if len(changed) > 0 { // a file's own type may have changed with its content
-		s.index.DeleteFunc(func(as reflect.Type, r *record) bool { return as == nil && changed[r] })
+	// A file's own type may have changed with its content, and a new file may
+	// have taken a key from the one that "base:a.png" still means.
+	if len(changed) > 0 {
+		s.index.DeleteFunc(func(name string, as reflect.Type, r *record) bool {
+			return changed[r] && (as == nil || name != r.key())
+		})
 	}
 	if s.number < s.m.view.Load().number {
 		s.m.startReload()
 	}
-	return events
+	return events, failures
 }
 
 // replace makes every copy of r equal to res.
@@ -240,7 +258,7 @@ func (s scope) replace(r *record, res *result) (e Reload, tell bool) {
 	if res.err != nil && !res.reported {
 		res.reported = true
 		e.Err = link("load", e.Key, res.err)
-		return e, tell || !failedBefore || before.err.Error() != res.err.Error()
+		return e, tell || !failedBefore || res.gone || before.err.Error() != res.err.Error()
 	}
 	return e, tell || failedBefore
 }

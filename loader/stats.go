@@ -31,7 +31,7 @@ func (m *Manager) Assets() []AssetStats {
 	var all []AssetStats
 	for _, r := range m.records.list() {
 		res := r.current()
-		if res == nil || res.value == nil && res.err == nil {
+		if res == nil || res.value == nil && (res.err == nil || res.gone) {
 			continue
 		}
 		a := AssetStats{Key: r.key(), Took: res.took, Err: res.err}

@@ -182,5 +182,5 @@ func (m *Manager) reopen(mt *mount, beneath *resolve.Namespace) (*mount, error) 
 		_ = c.Close() // the first error is the one to tell
 		return mt, fmt.Errorf("%s: %w", mt.Location, err)
 	}
-	return m.mounts.track(&mount{Mount: &place, path: mt.path, options: mt.options}), nil
+	return m.mounts.track(&mount{Mount: &place, origin: mt.origin, options: mt.options}), nil
 }

@@ -252,3 +252,13 @@ func TestAPackIsFollowedAfterItsFolderIsDeletedAndMadeAgain(t *testing.T) {
 		g.until(func() bool { return held.Text == text })
 	}
 }
+
+func TestAKeyThatNamesAMountIsNotTakenByAFileAddedAboveIt(t *testing.T) {
+	g, mod := newGame(t, loader.Options{}, files{"a.note": "base"}), t.TempDir()
+	check(t, errors.Join(g.Mount(mod), g.Watch()))
+	held := g.note("a.note")
+	equal(t, "by its mount", g.note("0:a.note"), held)
+	save(t, mod, "a.note", "mod")
+	g.until(func() bool { return held.Text == "mod" })
+	equal(t, "by its mount", g.note("0:a.note").Text, "base")
+}
