@@ -39,7 +39,12 @@ func serveProbe(t testing.TB, sprites string) (run func(t testing.TB, way string
 	for _, name := range []string{"assets.bpkg", "raw.bpkg"} {
 		must(build.Job{Sources: []string{sprites}, Output: filepath.Join(site, name), Raw: name == "raw.bpkg"}.Run(t.Context()))
 	}
-	server := httptest.NewServer(http.FileServer(http.Dir(site)))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/raw.bpkg" {
+			r.Header.Del("Range") // so that it comes in one piece
+		}
+		http.FileServer(http.Dir(site)).ServeHTTP(w, r)
+	}))
 	t.Cleanup(server.Close)
 	return func(t testing.TB, way string) (r report) {
 		p := openTab(t, server.URL+"/?way="+way, image.Pt(64, 64))
@@ -89,7 +94,7 @@ func BenchmarkSprites(b *testing.B) {
 	run, times := serveProbe(b, sprites), map[string][]time.Duration{}
 	for b.Loop() {
 		for _, way := range []string{"plain", "wait"} {
-			r := run(b, way)
+			r := run(b, way+"&warm=4s")
 			times[way+"-returned"], times[way+"-drawn"] = append(times[way+"-returned"], r.Returned), append(times[way+"-drawn"], r.Drawn)
 		}
 	}

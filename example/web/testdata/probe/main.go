@@ -29,7 +29,8 @@ type report struct {
 
 type game struct {
 	way      string
-	ticks    int
+	warmUp   time.Duration
+	opened   time.Time // at the first Update
 	files    [][]byte // for the plain way
 	started  time.Time
 	batch    *loader.Batch
@@ -41,6 +42,7 @@ type game struct {
 func main() {
 	g := new(game)
 	flag.StringVar(&g.way, "way", "", "load, wait, preload or plain")
+	flag.DurationVar(&g.warmUp, "warm", 0, "how long to run first, for the browser to finish starting")
 	flag.Parse()
 	if g.way == "plain" { // as if they were embedded: the download is not timed
 		m := loader.New(loader.Options{})
@@ -53,9 +55,10 @@ func main() {
 }
 
 func (g *game) Update() error {
-	const warmUp = 10
-	switch g.ticks++; {
-	case g.ticks == warmUp:
+	switch {
+	case g.opened.IsZero():
+		g.opened = time.Now()
+	case g.started.IsZero() && time.Since(g.opened) >= g.warmUp:
 		g.started = time.Now()
 		g.begin()
 	case g.batch != nil:
