@@ -56,8 +56,10 @@ func (d *decoder) setterFor(t reflect.Type) setter {
 func (d *decoder) parserFor(t reflect.Type) setter {
 	switch {
 	case d.links.Is(t):
+		d.serial = true
+		where := func() string { return d.where(d.line, d.column) }
 		return func(to reflect.Value, cell string) error {
-			d.links.Set(to, cell, d.where)
+			d.links.Set(to, cell, where)
 			return nil
 		}
 	case t.Kind() == reflect.Pointer:
@@ -71,6 +73,7 @@ func (d *decoder) parserFor(t reflect.Type) setter {
 	case t == reflect.TypeFor[time.Time]():
 		return setTime
 	case readsText(t):
+		d.serial = true
 		return func(to reflect.Value, cell string) error {
 			return invalid(to.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(cell)))
 		}
@@ -80,6 +83,7 @@ func (d *decoder) parserFor(t reflect.Type) setter {
 	case isNumber(t):
 		return d.setNumber
 	}
+	d.serial = true
 	return d.setJSON
 }
 

@@ -41,27 +41,24 @@ func grouped(number string, mark byte) bool {
 	return groups[0][0] != '0'
 }
 
-// usualMark returns the one decimal mark that the numeric columns show, or 0.
-func (d *decoder) usualMark() byte {
-	if !d.surveyed {
-		d.surveyed = true
-		var seen [256]bool
-		for _, r := range d.rows {
-			for i, cell := range r.cells {
-				// A plain number can only show the point, so one that does is enough.
-				if (d.numeric == nil || i < len(d.numeric) && d.numeric[i]) && (!seen['.'] || !isPlain(cell)) {
-					seen[decimalMark(strings.TrimSpace(cell))] = true
-				}
+// surveyMark returns the one decimal mark that the numeric columns show, or 0.
+func (d *decoder) surveyMark() byte {
+	var seen [256]bool
+	for _, r := range d.rows {
+		for i, cell := range r.cells {
+			// A plain number can only show the point, so one that does is enough.
+			if (d.numeric == nil || i < len(d.numeric) && d.numeric[i]) && (!seen['.'] || !isPlain(cell)) {
+				seen[decimalMark(strings.TrimSpace(cell))] = true
 			}
 		}
-		switch {
-		case seen[','] && !seen['.']:
-			d.mark = ','
-		case seen['.'] && !seen[',']:
-			d.mark = '.'
-		}
 	}
-	return d.mark
+	switch {
+	case seen[','] == seen['.']:
+		return 0
+	case seen[',']:
+		return ','
+	}
+	return '.'
 }
 
 // pointIsDecimal reports whether 1.234 has a fraction in this table.

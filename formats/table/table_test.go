@@ -1,6 +1,7 @@
 package table_test
 
 import (
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -104,4 +105,19 @@ func FuzzUnmarshal(f *testing.F) {
 			_ = table.Unmarshal(data, v, table.Options{})
 		}
 	})
+}
+
+func TestALongTableKeepsItsOrderAndNamesItsFirstFault(t *testing.T) {
+	text, want := []byte("n;half\n"), []map[string]float64{}
+	for i := range 5000 {
+		text, want = fmt.Appendf(text, "%d;%d,500\n", i, i%100), append(want, map[string]float64{"n": float64(i), "half": float64(i%100) + 0.5})
+	}
+	var got []map[string]float64
+	if err := table.Unmarshal(text, &got, table.Options{}); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %d rows, %v", len(got), err)
+	}
+	text = []byte(strings.NewReplacer("\n2040;", "\nx;", "\n2050;", "\ny;").Replace(string(text)))
+	if err := table.Unmarshal(text, &got, table.Options{}); err == nil || !strings.HasPrefix(err.Error(), `line 2042, column "n"`) {
+		t.Errorf("got %v", err)
+	}
 }

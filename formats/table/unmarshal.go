@@ -6,10 +6,12 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/satchel/satchel/formats"
 	"github.com/satchel/satchel/internal/bind"
+	"github.com/satchel/satchel/internal/parallel"
 )
 
 // Options are what [Unmarshal] takes. The zero value is ready to use.
@@ -40,6 +42,7 @@ func Unmarshal(data []byte, v any, o Options) error {
 		return err
 	}
 	d := decoder{sheet: s, links: bind.Links{Linker: o.Linker}, limits: o.Limits}
+	d.usualMark = sync.OnceValue(d.surveyMark)
 	t := target.Type().Elem()
 	d.keyed = t.Kind() == reflect.Map
 	fill, err := d.fillerFor(t.Elem())
@@ -64,30 +67,34 @@ type decoder struct {
 	keyed  bool     // the target is a map
 	header []string // if the target needs one; it is then no longer in rows
 
-	line, column int // of the cell being decoded
+	// serial says that rows are filled in turn, because a cell holds a link or runs the caller's code.
+	serial       bool
+	line, column int // of the cell being decoded, if serial
 
-	numeric  []bool // for each column; nil means all
-	mark     byte   // see usualMark
-	surveyed bool
+	numeric   []bool      // for each column; nil means all
+	usualMark func() byte // surveyMark, once
 }
 
-// filler fills a zero value from a row's cells.
-type filler func(to reflect.Value, cells []string) error
+// filler fills a zero value from a row.
+type filler func(to reflect.Value, r row) error
 
-func (d *decoder) where() string {
-	if d.column < len(d.header) && d.header[d.column] != "" {
-		return fmt.Sprintf("line %d, column %q", d.line, d.header[d.column])
+func (d *decoder) where(line, column int) string {
+	if column < len(d.header) && d.header[column] != "" {
+		return fmt.Sprintf("line %d, column %q", line, d.header[column])
 	}
-	return fmt.Sprintf("line %d, column %d", d.line, d.column+1)
+	return fmt.Sprintf("line %d, column %d", line, column+1)
 }
 
 // cell fills to from one column. A short row ends in empty cells.
-func (d *decoder) cell(set setter, to reflect.Value, cells []string, column int) error {
-	if d.column = column; column >= len(cells) {
+func (d *decoder) cell(set setter, to reflect.Value, r row, column int) error {
+	if column >= len(r.cells) {
 		return nil
 	}
-	if err := set(to, cells[column]); err != nil {
-		return fmt.Errorf("%s: %.80q %w", d.where(), cells[column], err)
+	if d.serial {
+		d.line, d.column = r.line, column
+	}
+	if err := set(to, r.cells[column]); err != nil {
+		return fmt.Errorf("%s: %.80q %w", d.where(r.line, column), r.cells[column], err)
 	}
 	return nil
 }
@@ -99,21 +106,23 @@ func (d *decoder) fillAll(to reflect.Value, fill filler) error {
 	}
 	if !d.keyed {
 		to.Set(reflect.MakeSlice(t, len(d.rows), len(d.rows)))
-		for i, r := range d.rows {
-			d.line = r.line
-			if err := fill(to.Index(i), r.cells); err != nil {
-				return err
-			}
+		share := 1024
+		if d.serial {
+			share += len(d.rows)
 		}
-		return nil
+		return parallel.For((len(d.rows)+share-1)/share, func(n int) (err error) {
+			for i := n * share; i < min((n+1)*share, len(d.rows)) && err == nil; i++ {
+				err = fill(to.Index(i), d.rows[i])
+			}
+			return err
+		})
 	}
 	to.Set(reflect.MakeMapWithSize(t, len(d.rows)))
 	setKey, key, elem := d.setterFor(t.Key()), reflect.New(t.Key()).Elem(), reflect.New(t.Elem()).Elem()
 	for i, r := range d.rows {
-		d.line = r.line
 		key.SetZero()
 		elem.SetZero()
-		if err := errors.Join(d.cell(setKey, key, r.cells, 0), fill(elem, r.cells)); err != nil {
+		if err := errors.Join(d.cell(setKey, key, r, 0), fill(elem, r)); err != nil {
 			return err
 		}
 		if to.SetMapIndex(key, elem); to.Len() <= i {
@@ -129,9 +138,9 @@ func (d *decoder) fillerFor(t reflect.Type) (filler, error) {
 	case lone:
 	case t.Kind() == reflect.Pointer && t.Elem().Kind() == reflect.Struct:
 		fill, err := d.fillerFor(t.Elem())
-		return func(to reflect.Value, cells []string) error {
+		return func(to reflect.Value, r row) error {
 			to.Set(reflect.New(t.Elem()))
-			return fill(to.Elem(), cells)
+			return fill(to.Elem(), r)
 		}, err
 	case t.Kind() == reflect.Struct:
 		return d.structFiller(t)
@@ -146,30 +155,30 @@ func (d *decoder) fillerFor(t reflect.Type) (filler, error) {
 	}
 	if t.Kind() != reflect.Slice && t.Kind() != reflect.Array || readsText(t) {
 		set := d.setterFor(t)
-		return func(to reflect.Value, cells []string) error {
-			return errors.Join(d.atMost(first+1, cells), d.cell(set, to, cells, first))
+		return func(to reflect.Value, r row) error {
+			return errors.Join(d.atMost(first+1, r), d.cell(set, to, r, first))
 		}, nil
 	}
 	set := d.setterFor(t.Elem())
-	return func(to reflect.Value, cells []string) error {
+	return func(to reflect.Value, r row) error {
 		if t.Kind() == reflect.Slice {
-			to.Grow(len(cells) - first)
-			to.SetLen(len(cells) - first)
+			to.Grow(len(r.cells) - first)
+			to.SetLen(len(r.cells) - first)
 		}
 		for i := range to.Len() {
-			if err := d.cell(set, to.Index(i), cells, first+i); err != nil {
+			if err := d.cell(set, to.Index(i), r, first+i); err != nil {
 				return err
 			}
 		}
-		return d.atMost(first+to.Len(), cells)
+		return d.atMost(first+to.Len(), r)
 	}, nil
 }
 
 func isFilled(cell string) bool { return strings.TrimSpace(cell) != "" }
 
-func (d *decoder) atMost(n int, cells []string) error {
-	if len(cells) > n && slices.ContainsFunc(cells[n:], isFilled) {
-		return fmt.Errorf("line %d has %d cells where %d are expected; put quotes around a cell that holds %q", d.line, len(cells), n, d.separator)
+func (d *decoder) atMost(n int, r row) error {
+	if len(r.cells) > n && slices.ContainsFunc(r.cells[n:], isFilled) {
+		return fmt.Errorf("line %d has %d cells where %d are expected; put quotes around a cell that holds %q", r.line, len(r.cells), n, d.separator)
 	}
 	return nil
 }
@@ -203,8 +212,7 @@ func (d *decoder) takeHeader(at int) error {
 	headerLine := d.rows[at].line
 	d.rows = d.rows[at+1:]
 	for _, r := range d.rows {
-		d.line = r.line
-		if err := d.atMost(len(d.header), r.cells); err != nil {
+		if err := d.atMost(len(d.header), r); err != nil {
 			return fmt.Errorf("%w, or mend the header on line %d", err, headerLine)
 		}
 	}
@@ -234,12 +242,13 @@ func (d *decoder) mapFiller(t reflect.Type) (filler, error) {
 	if err := d.limits.CheckBytes(int64(len(d.rows)) * int64(len(columns)) * int64(t.Key().Size()+t.Elem().Size())); err != nil {
 		return nil, err
 	}
-	set, elem := d.setterFor(t.Elem()), reflect.New(t.Elem()).Elem()
-	return func(to reflect.Value, cells []string) error {
+	set := d.setterFor(t.Elem())
+	return func(to reflect.Value, r row) error {
+		elem := reflect.New(t.Elem()).Elem()
 		to.Set(reflect.MakeMapWithSize(t, len(columns)))
 		for i, column := range columns {
 			elem.SetZero()
-			if err := d.cell(set, elem, cells, column); err != nil {
+			if err := d.cell(set, elem, r, column); err != nil {
 				return err
 			}
 			to.SetMapIndex(keys[i], elem)
@@ -313,11 +322,11 @@ func (d *decoder) structFiller(t reflect.Type) (filler, error) {
 	}
 	// Joined files repeat their header.
 	d.rows = slices.DeleteFunc(d.rows, func(r row) bool { return len(d.header) > 1 && slices.Equal(r.cells, d.header) })
-	return func(to reflect.Value, cells []string) error {
+	return func(to reflect.Value, r row) error {
 		for _, b := range bindings {
 			field, err := b.field.In(to)
 			if err == nil {
-				err = d.cell(b.set, field, cells, b.column)
+				err = d.cell(b.set, field, r, b.column)
 			}
 			if err != nil {
 				return err
