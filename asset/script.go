@@ -5,6 +5,7 @@ package asset
 import (
 	"cmp"
 	"strings"
+	"unsafe"
 
 	"github.com/satchel/satchel/formats"
 )
@@ -24,11 +25,12 @@ var languages = map[string]string{
 
 func init() {
 	Register(Decoder[Script]{
-		Type: formats.Script, Input: Borrowed,
+		Type: formats.Script,
 		Decode: func(data []byte, c *Context) (*Script, error) {
 			extension := strings.TrimPrefix(c.Entry.Ext(), ".")
-			s := &Script{Language: cmp.Or(languages[extension], extension)}
-			return s, c.Unmarshal(data, &s.Source)
+			text, err := formats.ValidText(data)
+			source := unsafe.String(unsafe.SliceData(text), len(text)) // nothing else has these bytes
+			return &Script{Source: source, Language: cmp.Or(languages[extension], extension)}, err
 		},
 	})
 }
