@@ -69,7 +69,10 @@ func decodeMaterials(data []byte, c *Context) (*Material, error) {
 	whole := Material{Color: [4]float32{1, 1, 1, 1}, States: material.DefaultStates()}
 	library := make(map[string]*Material, len(loaded))
 	for _, m := range slices.Backward(loaded) { // of two with one name, the first counts
-		whole, library[m.Name] = *m, m
+		library[m.Name] = m
+	}
+	if len(loaded) > 0 {
+		whole = *loaded[0]
 	}
 	whole.Library = library
 	return &whole, nil
@@ -125,8 +128,8 @@ func loadMaterial(c *Context, d *material.Material) (*Material, error) {
 		}
 	}
 	if m.Shader == nil || m.Shader.Program == nil { // any floats will do
-		for name, values := range d.Uniforms {
-			m.Uniforms[name] = convertUniform[float32](values)
+		for _, u := range d.Uniforms {
+			m.Uniforms[u.Name] = convertUniform[float32](u.Values)
 		}
 	} else if err := m.fitUniforms(c, d.Uniforms); err != nil {
 		return nil, err
@@ -173,17 +176,17 @@ func defaultImages(files map[string]string) []string {
 }
 
 // fitUniforms gives each uniform the type that m's program declares.
-func (m *Material) fitUniforms(c *Context, uniforms map[string][]float64) (err error) {
+func (m *Material) fitUniforms(c *Context, uniforms []material.Uniform) (err error) {
 	var declared []string
 	for _, u := range m.Shader.Uniforms {
 		declared = append(declared, u.Name)
 	}
-	for _, name := range slices.Sorted(maps.Keys(uniforms)) {
-		if i := slices.Index(declared, name); i < 0 {
-			c.Warn(fmt.Errorf("the shader has no uniform %q (it has: %s)", name, strings.Join(declared, ", ")))
-			m.Uniforms[name] = convertUniform[float32](uniforms[name])
-		} else if m.Uniforms[name], err = fitUniform(m.Shader.Uniforms[i], uniforms[name]); err != nil {
-			return fmt.Errorf("uniform %q: %w", name, err)
+	for _, u := range uniforms {
+		if i := slices.Index(declared, u.Name); i < 0 {
+			c.Warn(fmt.Errorf("the shader has no uniform %q (it has: %s)", u.Name, strings.Join(declared, ", ")))
+			m.Uniforms[u.Name] = convertUniform[float32](u.Values)
+		} else if m.Uniforms[u.Name], err = fitUniform(m.Shader.Uniforms[i], u.Values); err != nil {
+			return fmt.Errorf("uniform %q: %w", u.Name, err)
 		}
 	}
 	return nil

@@ -196,7 +196,7 @@ func TestMaterialsNameOrHoldTheirImages(t *testing.T) {
 	if m.Name != "Paint" || !m.DoubleSided || m.Color != [4]float32{1, 0.5, 0, 1} || m.States.Linear || m.Maps["diffuse"].File != "100%.png" {
 		t.Errorf("got %+v", m.Material)
 	}
-	if m.Uniforms["AlphaCutoff"][0] != 0.5 || !slices.Equal(m.Uniforms["Wrap"], []float64{0, 2}) {
+	if m.Uniform("AlphaCutoff")[0] != 0.5 || !slices.Equal(m.Uniform("Wrap"), []float64{0, 2}) {
 		t.Errorf("the uniforms are %v", m.Uniforms)
 	}
 	if image := m.Embedded["normal"]; string(image.Data) != "hi" || image != m.Embedded["emissive"] {

@@ -66,20 +66,19 @@ func (s *surface) describe() *material.Material {
 	}
 	m.Color, m.DoubleSided = or(pbr.BaseColorFactor, m.Color), s.DoubleSided
 	glow, strength := s.EmissiveFactor, or(s.Extensions.Emission.EmissiveStrength, 1)
-	m.Uniforms = map[string][]float64{
-		"Metallic": {or(pbr.MetallicFactor, 1)}, "Roughness": {or(pbr.RoughnessFactor, 1)},
-		"Emissive": {glow[0] * strength, glow[1] * strength, glow[2] * strength},
-	}
+	m.Set("Metallic", or(pbr.MetallicFactor, 1))
+	m.Set("Roughness", or(pbr.RoughnessFactor, 1))
+	m.Set("Emissive", glow[0]*strength, glow[1]*strength, glow[2]*strength)
 	switch s.AlphaMode {
 	case "BLEND":
 		m.States.DepthWrite = false
 	case "MASK":
-		m.Uniforms["AlphaCutoff"] = []float64{or(s.AlphaCutoff, 0.5)}
+		m.Set("AlphaCutoff", or(s.AlphaCutoff, 0.5))
 	default:
-		m.Uniforms["AlphaCutoff"] = []float64{0}
+		m.Set("AlphaCutoff", 0)
 	}
 	if s.Extensions.Unlit != nil {
-		m.Uniforms["Unlit"] = []float64{1}
+		m.Set("Unlit", 1)
 	}
 	return m
 }
@@ -115,7 +114,8 @@ func (b *builder) addTexture(m *Material, slot string, use *textureUse) error {
 	lie.Clamp = wrapS == clampToEdge && wrapT == clampToEdge
 	if m.Maps[slot] = lie; slot == "diffuse" {
 		modes := map[integer]float64{clampToEdge: 1, mirroredRepeat: 2}
-		m.States.Linear, m.Uniforms["Wrap"] = filter != nearest, []float64{modes[wrapS], modes[wrapT]}
+		m.States.Linear = filter != nearest
+		m.Set("Wrap", modes[wrapS], modes[wrapT])
 	}
 	return nil
 }

@@ -39,10 +39,13 @@ func (i *Instance) Material() *Material {
 		name := strconv.Itoa(at)
 		if p.Values == nil {
 			m.Maps[name] = NewMap(p.Texture)
+			continue
 		}
+		var values []float64
 		for _, v := range p.Values {
-			m.Uniforms[name] = append(m.Uniforms[name], float64(v))
+			values = append(values, float64(v))
 		}
+		m.Set(name, values...)
 	}
 	return m
 }

@@ -75,7 +75,7 @@ func parseFragEngine(data []byte) (*Material, error) {
 	for _, buffer := range file.ConstantBuffers {
 		for _, constant := range buffer.Constants {
 			if values := numbersIn(constant.Value); values != nil {
-				m.Uniforms[constant.Name] = values
+				m.Set(constant.Name, values...)
 			}
 		}
 	}

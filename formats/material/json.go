@@ -41,10 +41,11 @@ func parseNative(data []byte) (*Material, error) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(file.Uniforms)) {
-		var err error
-		if m.Uniforms[name], err = flatten(nil, file.Uniforms[name]); err != nil {
+		values, err := flatten(nil, file.Uniforms[name])
+		if err != nil {
 			return nil, fmt.Errorf("uniform %q: %w", name, err)
 		}
+		m.Set(name, values...)
 	}
 	if file.Color != nil {
 		rgba, err := flatten(nil, file.Color)

@@ -18,7 +18,7 @@ type Material struct {
 	Stages   map[string]string // or a file for each stage: "vertex", "fragment", ...
 	Maps     map[string]Map    // by slot: "diffuse", "normal", ...
 	Images   []string          // the slots that a Kage shader reads as imageSrc0, 1, 2 and 3
-	Uniforms map[string][]float64
+	Uniforms []Uniform         // of two with one name, the later counts
 	States   States
 	// Replacements names the materials that stand in for this one: "simplified", "shadow".
 	Replacements map[string]string
@@ -30,8 +30,29 @@ type Material struct {
 func New(name string) *Material {
 	return &Material{
 		Name: name, Color: [4]float32{1, 1, 1, 1}, States: DefaultStates(),
-		Maps: map[string]Map{}, Uniforms: map[string][]float64{},
+		Maps: map[string]Map{},
 	}
+}
+
+// Uniform is a named list of numbers.
+type Uniform struct {
+	Name   string
+	Values []float64
+}
+
+// Set adds a uniform.
+func (m *Material) Set(name string, values ...float64) {
+	m.Uniforms = append(m.Uniforms, Uniform{name, values})
+}
+
+// Uniform returns a uniform's values, or nil.
+func (m *Material) Uniform(name string) []float64 {
+	for _, u := range slices.Backward(m.Uniforms) {
+		if u.Name == name {
+			return u.Values
+		}
+	}
+	return nil
 }
 
 // Map is a texture, and how it lies on the surface.

@@ -50,6 +50,8 @@ func TestMTLFileNames(t *testing.T) {
 		`map_Kd 3 Map #12.png`:                            "3 Map #12.png",
 		`map_Kd a.png #floor`:                             "a.png",
 		"map_Kd -s 1 1 1 \\\r\n  a.png":                   "a.png",
+		"map_Kd\u00a0a\u00a0b.png":                        "a\u00a0b.png",
+		"map_Kd a.png \\":                                 "a.png",
 		`map_Kd`:                                          "",
 	} {
 		same(t, parse(t, "newmtl a\n"+statement).Maps["diffuse"].File, file)
@@ -61,17 +63,18 @@ func TestMTLValuesAndSlots(t *testing.T) {
 		"map_Bump -bm 0.5 -o 1 2 -s 3 -clamp on n.png\rmap_Pr r.png\rrefl -type cube_top t.png\rnewmtl b")
 	same(t, m.Name, "Material #25")
 	same(t, m.Color, [4]float32{1, 0.5, 0, 0.75})
-	same(t, m.Uniforms["Ambient"], []float64{0.25, 0.25, 0.25})
+	same(t, m.Uniform("Ambient"), []float64{0.25, 0.25, 0.25})
 	same(t, m.Maps, map[string]material.Map{
 		"normal":    {File: "n.png", Offset: [3]float32{1, 2, 0}, Scale: [3]float32{3, 1, 1}, Clamp: true, Bump: 0.5, Gain: 1},
 		"roughness": material.NewMap("r.png"), "reflection_top": material.NewMap("t.png"),
 	})
+	same(t, parse(t, "newmtl\u00a0a\nd 1\nd\u00a00.5").Color[3], float32(0.5))
 	same(t, parse(t, "newmtl a\nd 1\nTr 1").Color[3], float32(1))
 }
 
 func TestSatchelJSON(t *testing.T) {
 	m := parse(t, native)
-	same(t, m.Uniforms, map[string][]float64{"M": {1, 2, 3, 4}, "On": {1}, "Tint": {1, 0, 0}})
+	same(t, m.Uniforms, []material.Uniform{{Name: "M", Values: []float64{1, 2, 3, 4}}, {Name: "On", Values: []float64{1}}, {Name: "Tint", Values: []float64{1, 0, 0}}})
 	same(t, m.Color, [4]float32{1, 0.5, 0, 1})
 	same(t, m.States.Blend, "add")
 }
@@ -103,7 +106,7 @@ func TestBlobsHaveTheDatabasesLayout(t *testing.T) {
 	same(t, string(i.Blob()), blob)
 	same(t, parse(t, strings.Replace(blob, u64(32), u64(2), 1), "s.json", "t.png"), parse(t, blob, "s.json", "t.png")) // a size in elements
 	m := parse(t, blob, "s.json", "t.png")
-	same(t, []any{m.Shader, m.Maps["0"].File, m.Uniforms["1"]}, []any{"/s.json", "/t.png", []float64{1, 2}})
+	same(t, []any{m.Shader, m.Maps["0"].File, m.Uniform("1")}, []any{"/s.json", "/t.png", []float64{1, 2}})
 }
 
 func TestJSONIsToldByItsContent(t *testing.T) {

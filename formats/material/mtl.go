@@ -1,14 +1,16 @@
 package material
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/satchel/satchel/formats"
-	"github.com/satchel/satchel/internal/parallel"
 )
 
 // slots gives the slot for each statement that names a texture.
@@ -40,31 +42,25 @@ func ParseMTL(data []byte) ([]*Material, error) {
 	if text = strings.TrimRight(text, "\x00\x1a"); strings.Contains(text, "\x00") {
 		return nil, errors.New("the material library is not UTF-8 text; save the file as UTF-8")
 	}
-	all := statements(text)
-	var starts []int
-	for i, s := range all {
-		if strings.EqualFold(s.keyword, "newmtl") {
-			starts = append(starts, i)
-		}
-	}
-	if len(starts) == 0 && len(all) > 0 {
-		return nil, fmt.Errorf("not a material: it starts with %.20q, and has no newmtl", all[0].keyword)
-	}
-	library := make([]*Material, len(starts))
-	starts = append(starts, len(all))
-	if err := parallel.For(len(library), func(i int) error {
-		library[i] = New(all[starts[i]].rest)
-		own := all[starts[i]+1 : starts[i+1]]
-		numbers := make([]float64, 2*len(own)) // the uniforms share this while it lasts
-		for _, s := range own {
-			if err := library[i].apply(s, &numbers); err != nil {
-				return fmt.Errorf("line %d: %s: %w", s.line, s.keyword, err)
+	var (
+		library []*Material
+		first   string
+		p       mtlParser
+	)
+	for s := range statements(text) {
+		switch first = cmp.Or(first, s.keyword); {
+		case strings.EqualFold(s.keyword, "newmtl"):
+			p.settle()
+			p.m = New(s.rest)
+			library = append(library, p.m)
+		case p.m != nil:
+			if err := p.apply(s); err != nil {
+				return nil, fmt.Errorf("line %d: %s: %w", s.line, s.keyword, err)
 			}
 		}
-		library[i].settle()
-		return nil
-	}); err != nil {
-		return nil, err
+	}
+	if p.settle(); library == nil && first != "" {
+		return nil, fmt.Errorf("not a material: it starts with %.20q, and has no newmtl", first)
 	}
 	return library, nil
 }
@@ -75,36 +71,40 @@ type statement struct {
 }
 
 // statements joins continued lines, and leaves out blank ones and comments.
-func statements(text string) []statement {
-	all := make([]statement, 0, min(strings.Count(text, "\n")+1, len(text)/8))
-	number := 0
-	var continued strings.Builder
-	for more := true; more; {
-		var line string
-		line, text, more = strings.Cut(text, "\n")
-		number++
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") {
-			continue
-		}
-		if start, ok := strings.CutSuffix(line, `\`); ok {
-			if continued.WriteString(strings.TrimSpace(start) + " "); more {
+func statements(text string) iter.Seq[statement] {
+	return func(yield func(statement) bool) {
+		var continued strings.Builder
+		for number, more := 1, true; more; number++ {
+			var line string
+			line, text, more = strings.Cut(text, "\n")
+			if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") {
 				continue
 			}
-			line = ""
-		}
-		if continued.Len() > 0 {
-			line = strings.TrimSpace(continued.String() + line)
-			continued.Reset()
-		}
-		if keyword, rest := cutWord(line); keyword != "" {
-			all = append(all, statement{number, keyword, rest})
+			if start, ok := strings.CutSuffix(line, `\`); ok {
+				if continued.WriteString(strings.TrimSpace(start) + " "); more {
+					continue
+				}
+				line = ""
+			}
+			if continued.Len() > 0 {
+				line = strings.TrimSpace(continued.String() + line)
+				continued.Reset()
+			}
+			if keyword, rest := cutWord(line); keyword != "" && !yield(statement{number, keyword, rest}) {
+				return
+			}
 		}
 	}
-	return all
 }
 
-// apply takes in one statement. It cuts the memory for a uniform from spare.
-func (m *Material) apply(s statement, spare *[]float64) error {
+// mtlParser fills one material at a time.
+type mtlParser struct {
+	m        *Material
+	uniforms []Uniform // m's so far
+	spare    []float64 // memory for values, which would be slow to allocate one by one
+}
+
+func (p *mtlParser) apply(s statement) error {
 	lower := append(make([]byte, 0, 16), s.keyword...) // unlike strings.ToLower, this stays on the stack
 	for i, c := range lower {
 		if 'A' <= c && c <= 'Z' {
@@ -112,12 +112,12 @@ func (m *Material) apply(s statement, spare *[]float64) error {
 		}
 	}
 	if u, ok := uniforms[string(lower)]; ok {
-		if len(*spare) < u.size {
-			*spare = make([]float64, u.size)
+		if len(p.spare) < u.size {
+			p.spare = make([]float64, 128)
 		}
-		values := (*spare)[:u.size:u.size]
-		*spare = (*spare)[u.size:]
-		return m.setUniform(u.name, values, s.rest)
+		values := p.spare[:u.size:u.size]
+		p.spare = p.spare[u.size:]
+		return p.addUniform(u.name, values, s.rest)
 	}
 	slot, ok := slots[string(lower)]
 	if !ok {
@@ -130,13 +130,13 @@ func (m *Material) apply(s statement, spare *[]float64) error {
 		slot += face[len("cube"):]
 	}
 	if texture.File != "" {
-		m.Maps[slot] = texture
+		p.m.Maps[slot] = texture
 	}
 	return err
 }
 
-// setUniform fills values from the rest of a statement.
-func (m *Material) setUniform(name string, values []float64, rest string) error {
+// addUniform fills values from the rest of a statement.
+func (p *mtlParser) addUniform(name string, values []float64, rest string) error {
 	rest, _, _ = strings.Cut(rest, "#")
 	words := make([]string, 0, 4) // no statement uses more
 	for rest = strings.TrimSpace(rest); rest != "" && len(words) < cap(words); {
@@ -165,18 +165,23 @@ func (m *Material) setUniform(name string, values []float64, rest string) error 
 		x, y, z := values[0], values[1], values[2] // to the sRGB primaries
 		values = []float64{3.2406*x - 1.5372*y - 0.4986*z, -0.9689*x + 1.8758*y + 0.0415*z, 0.0557*x - 0.2040*y + 1.0570*z}
 	}
-	m.Uniforms[name] = values
+	p.uniforms = append(p.uniforms, Uniform{name, values})
 	return nil
 }
 
-// settle works out what depends on several statements.
-func (m *Material) settle() {
-	for i, v := range m.Uniforms["Diffuse"] {
+// settle finishes the material, if there is one, with what depends on several statements.
+func (p *mtlParser) settle() {
+	m := p.m
+	if m == nil {
+		return
+	}
+	m.Uniforms, p.uniforms = slices.Clone(p.uniforms), p.uniforms[:0]
+	for i, v := range m.Uniform("Diffuse") {
 		m.Color[i] = float32(v)
 	}
-	if d, ok := m.Uniforms["Opacity"]; ok {
+	if d := m.Uniform("Opacity"); d != nil {
 		m.Color[3] = float32(d[0])
-	} else if tr, ok := m.Uniforms["Transparency"]; ok {
+	} else if tr := m.Uniform("Transparency"); tr != nil {
 		m.Color[3] = float32(1 - tr[0])
 	}
 	// Exporters write normal maps as bump maps, for want of a standard statement.
@@ -186,10 +191,10 @@ func (m *Material) settle() {
 	}
 }
 
-// cutWord splits off the first word, and the space after it.
+// cutWord splits off the first word, and the space after it. Text copied from a web page has no-break spaces.
 func cutWord(s string) (word, rest string) {
 	for i := range len(s) {
-		if s[i] == ' ' || s[i] == '\t' {
+		if s[i] == ' ' || s[i] == '\t' || s[i] == 0xC2 && strings.HasPrefix(s[i:], "\u00a0") {
 			return s[:i], strings.TrimSpace(s[i:])
 		}
 	}
