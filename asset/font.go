@@ -5,10 +5,7 @@ package asset
 import (
 	"bytes"
 	"fmt"
-	"io/fs"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 	"weak"
 
@@ -87,19 +84,14 @@ func decodeFont(data []byte, c *Context) (*Font, error) {
 }
 
 func decodeFontPart(data []byte, c *Context) (*Font, error) {
-	all, err := decodeFont(data, c)
+	_, err := font.Check(data, c.Limits)
+	if err == nil {
+		data, err = font.Pick(data, c.Part)
+	}
 	if err != nil {
 		return nil, err
 	}
-	var names []string
-	for i, source := range all.Sources {
-		family := source.Metadata().Family
-		if c.Part == strconv.Itoa(i) || strings.EqualFold(c.Part, family) {
-			return newFont(source), nil
-		}
-		names = append(names, fmt.Sprintf("%d %q", i, family))
-	}
-	return nil, fmt.Errorf("font %q: %w (there are %s)", c.Part, fs.ErrNotExist, strings.Join(names, ", "))
+	return decodeFont(data, c)
 }
 
 func (f *Font) replace(fresh *Font) {

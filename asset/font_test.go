@@ -74,6 +74,17 @@ func TestFontsAndCollectionsAreTheSameFromAPack(t *testing.T) {
 	}
 }
 
+func TestOneFontOfACollectionCostsOnlyItself(t *testing.T) {
+	cost := func(key string) int64 {
+		m := fontFiles.mount(t)
+		loader.Must(m.Load(key))
+		return m.Stats().Bytes
+	}
+	if part, alone := cost("both.ttc#1"), cost("unnamed"); part > alone+1000 {
+		t.Errorf("it costs %d bytes, and the same font by itself %d", part, alone)
+	}
+}
+
 func TestAFaceOrASourceAloneHoldsItsFont(t *testing.T) {
 	m := loader.New(loader.Options{Budget: 1, CacheDir: t.TempDir()})
 	defer m.Close()
