@@ -39,10 +39,7 @@ type soundClip struct {
 	samples sound.Samples // nil for music
 }
 
-const (
-	longestEffect     = 10 * time.Second
-	defaultSampleRate = 48000
-)
+const defaultSampleRate = 48000
 
 func init() {
 	Register(Decoder[Sound]{
@@ -72,7 +69,7 @@ func decodeSound(_ []byte, c *Context) (*Sound, error) {
 	if clip.info = decoder.Info; decoder.Warning != nil {
 		c.Warn(decoder.Warning)
 	}
-	if clip.flags.Has("decode") || !clip.flags.Has("stream") && clip.info.Duration() <= longestEffect {
+	if clip.info.IsEffect(clip.flags) {
 		if err := clip.makeEffect(file, c); err != nil {
 			return nil, err
 		}

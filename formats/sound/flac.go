@@ -61,8 +61,13 @@ func openFLAC(f *file, start int64, info *Info) (codec, error) {
 }
 
 // length decodes the last blocks. That shows that the file is whole, and gives
-// the length where the encoder wrote to a pipe.
+// the length where the encoder wrote to a pipe. A long track's header is taken
+// at its word, since its end would cost another request from a server.
 func (c *flac) length() (frames int64, err error) {
+	const longTrack = 8 << 20
+	if c.frames > 0 && c.file.size > longTrack {
+		return c.frames, nil
+	}
 	for span, size := int64(8<<10), c.file.size; size-span > c.first.offset; span *= 2 {
 		if m, ok := c.nextMark(size-span, size-span/2); ok {
 			c.offset = m.offset

@@ -56,6 +56,13 @@ func (i Info) Duration() time.Duration {
 	return time.Duration(scale(i.Frames, int64(time.Second), int64(i.Rate)))
 }
 
+// IsEffect reports whether the sound is to be decoded whole when it loads,
+// rather than streamed: if it lasts up to ten seconds, unless the import flag
+// "decode" or "stream" says otherwise.
+func (i Info) IsEffect(flags formats.Flags) bool {
+	return flags.Has("decode") || !flags.Has("stream") && i.Duration() <= 10*time.Second
+}
+
 // scale returns n*times/over, without overflowing on the way.
 func scale(n, times, over int64) int64 { return n/over*times + n%over*times/over }
 

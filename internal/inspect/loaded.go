@@ -3,7 +3,6 @@ package inspect
 import (
 	"bufio"
 	"image"
-	"time"
 
 	"github.com/satchel/satchel/formats"
 	"github.com/satchel/satchel/formats/mesh"
@@ -79,14 +78,14 @@ func meshBytes(f *resolve.Found, limits formats.Limits) (size int64, err error) 
 
 // sampleBytes follows asset.Sound: an effect keeps its file and its samples, and music is streamed.
 func sampleBytes(f *resolve.Found, _ formats.Limits) (int64, error) {
-	const longestEffect, bytesPerSecond = 10 * time.Second, 48000 * 2 * 4
+	const bytesPerSecond = 48000 * sound.FrameSize
 	r, err := f.Open()
 	if err != nil {
 		return 0, err
 	}
 	defer r.Close()
 	d, err := sound.NewDecoder(r, f.Flags)
-	if err != nil || !f.Flags.Has("decode") && (f.Flags.Has("stream") || d.Duration() > longestEffect) {
+	if err != nil || !d.IsEffect(f.Flags) {
 		return 0, err
 	}
 	return f.Size + int64(d.Duration().Seconds()*bytesPerSecond), nil
