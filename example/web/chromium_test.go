@@ -105,7 +105,9 @@ func (p *tab) call(method string, params object, result any) {
 		var message struct {
 			ID            int
 			Result, Error json.RawMessage
-			Params        struct{ Args []struct{ Value json.RawMessage } }
+			Params        struct {
+				Args []struct{ Value json.RawMessage }
+			}
 		}
 		if err = json.Unmarshal(data[:len(data)-1], &message); message.Error != nil {
 			p.t.Fatalf("%s: %s", method, message.Error)

@@ -40,7 +40,7 @@ type pen struct {
 
 func newPen(scale float64) pen {
 	face := &text.GoTextFace{Source: monospace(), Size: math.Round(13 * scale)}
-	return pen{scale, face, image.Pt(int(math.Ceil(text.Advance("0", face))), int(20*scale))}
+	return pen{scale, face, image.Pt(int(math.Ceil(text.AdvanceAt("0", 1, face))), int(20*scale))}
 }
 
 // write puts s in the cells from at.
@@ -51,7 +51,7 @@ func (p pen) write(dst *ebiten.Image, s string, at image.Point, c color.Color) {
 	text.Draw(dst, s, p.face, op)
 }
 
-func (p pen) width(s string) int { return int(math.Round(text.Advance(s, p.face))) }
+func (p pen) width(s string) int { return int(math.Round(text.AdvanceAt(s, len(s), p.face))) }
 
 // rows and columns give the characters that fit in an area, with a margin at each side.
 func (p pen) rows(area image.Rectangle) int    { return max(area.Dy()/p.cell.Y, 1) }

@@ -31,7 +31,7 @@ type game struct {
 	way      string
 	warmUp   time.Duration
 	opened   time.Time // at the first Update
-	files    [][]byte // for the plain way
+	files    [][]byte  // for the plain way
 	started  time.Time
 	batch    *loader.Batch
 	progress float64
