@@ -34,7 +34,7 @@ type Image struct {
 	// the largest level. A sprite grid leaves it out.
 	Padding image.Point
 
-	borrowed []*[]byte // from the pools, until Release
+	borrowed []*[]byte // from the pool, until Release
 }
 
 func flat(picture *image.NRGBA) *Image { return &Image{Layers: [][]*image.NRGBA{{picture}}} }

@@ -2,23 +2,13 @@ package texture
 
 import (
 	"image"
-	"math/bits"
-	"sync"
-)
 
-// pools[n] holds buffers of 1<<n bytes. Larger ones are too rare to keep.
-var pools [25]sync.Pool
+	"github.com/satchel/satchel/internal/pool"
+)
 
 // borrow returns n bytes, not cleared, that are img's until it is released.
 func (img *Image) borrow(n int) []byte {
-	class := bits.Len(uint(max(n, 256) - 1))
-	if class >= len(pools) {
-		return make([]byte, n)
-	}
-	buffer, ok := pools[class].Get().(*[]byte)
-	if !ok {
-		buffer = new(make([]byte, 1<<class))
-	}
+	buffer := pool.Get(n)
 	img.borrowed = append(img.borrowed, buffer)
 	return (*buffer)[:n:n]
 }
@@ -44,7 +34,7 @@ func newFlat(width, height int) (*Image, *image.NRGBA) {
 // faster. It is optional. None of img's pictures may be used afterwards.
 func (img *Image) Release() {
 	for _, buffer := range img.borrowed {
-		pools[bits.Len(uint(len(*buffer)-1))].Put(buffer)
+		pool.Put(buffer)
 	}
 	img.Layers, img.borrowed = nil, nil
 }
