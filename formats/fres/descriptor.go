@@ -41,6 +41,8 @@ type Descriptor struct {
 	Resources            []Resource // nil means one, named after the data file
 
 	SatchelName string `json:",omitempty"` // the package's name; FragEngine ignores it
+	// SatchelNext describes the data file that is about to replace this one; see [Library.Bridge].
+	SatchelNext *Descriptor `json:",omitempty"`
 }
 
 // Resource is one variant of one asset.
@@ -71,6 +73,15 @@ func Parse(data []byte, limits formats.Limits) (*Descriptor, error) {
 	if err := formats.UnmarshalJSON(data, d); err != nil {
 		return nil, err
 	}
+	if next := d.SatchelNext; next != nil {
+		if _, err := next.checked(limits); err != nil {
+			return nil, fmt.Errorf("SatchelNext: %w", err)
+		}
+	}
+	return d.checked(limits)
+}
+
+func (d *Descriptor) checked(limits formats.Limits) (*Descriptor, error) {
 	switch {
 	case d.DataFilePath == "":
 		return nil, errors.New("DataFilePath is missing")

@@ -62,6 +62,9 @@ func Load(fsys fs.FS, name string, limits formats.Limits) (*Library, error) {
 		return nil, vfs.Faultf("%s: %w", name, err)
 	}
 	if err = l.locate(); err == nil {
+		err = l.crossBridge()
+	}
+	if err == nil {
 		switch l.Descriptor.DataFileType {
 		case Batch:
 			l.batch, err = newBatch(l)

@@ -48,15 +48,35 @@ func removeUnused(output string, earlier []string) {
 	}
 }
 
+// bridge keeps a descriptor right for its data file while the two are replaced.
+func (r *run) bridge(old, fresh string) ([]byte, error) {
+	if !fres.IsDescriptor(old) || extension(r.Output) == ".wwproj" {
+		return nil, nil
+	}
+	library, err := loadDescriptor(old, r.Options.Limits)
+	if err != nil {
+		return nil, nil // there is no old pair to keep whole
+	}
+	defer library.Close()
+	next, err := os.ReadFile(fresh)
+	if err != nil {
+		return nil, err
+	}
+	return library.Bridge(next)
+}
+
+func loadDescriptor(path string, limits formats.Limits) (*fres.Library, error) {
+	return fres.Load(os.DirFS(filepath.Dir(path)), filepath.Base(path), limits)
+}
+
 // describedFile returns the path of a descriptor's data file, or "".
 func describedFile(descriptor string) string {
-	dir, name := filepath.Split(descriptor)
-	library, err := fres.Load(os.DirFS(filepath.Clean(dir)), name, formats.Limits{})
+	library, err := loadDescriptor(descriptor, formats.Limits{})
 	if err != nil {
 		return ""
 	}
 	defer library.Close()
-	return filepath.Join(dir, library.DataFile)
+	return filepath.Join(filepath.Dir(descriptor), library.DataFile)
 }
 
 func describes(descriptor, file string) bool {

@@ -34,7 +34,7 @@ func (r *run) write() error {
 	}
 	r.inputs = inputsAt(slices.Concat(r.Sources, r.Old, []string{r.config}))
 	// Every source is closed before the rename, which Windows refuses for an open file.
-	out := stage.Output{Path: r.Output, Allow: r.allow}
+	out := stage.Output{Path: r.Output, Allow: r.allow, Bridge: r.bridge}
 	before := companions(r.Output)
 	if err := out.Write(r.fill); err != nil {
 		return err

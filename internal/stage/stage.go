@@ -4,6 +4,7 @@ package stage
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -23,13 +24,16 @@ type Output struct {
 	Path string
 	// Allow may refuse the replacement of Path or a companion. It may be nil.
 	Allow func(path string) error
+	// Bridge may return content for the companion at old that suits the output both before
+	// and after it is replaced. That stands in until the output has moved. It may be nil.
+	Bridge func(old, fresh string) ([]byte, error)
 
 	step func(op string) error // lets tests fail each call to the file system
 }
 
 // Write has write create a file, and any companions, in a folder beside the
-// output. It then flushes them to the disk and renames them into place, the
-// output itself last. After a failure everything is as it was.
+// output. It then flushes them to the disk and renames them into place. Renaming
+// the output commits them all: after a failure before that, everything is as it was.
 func (o Output) Write(write func(path string) error) error {
 	// Replacing a link would leave the file that it stands for stale.
 	if target, err := filepath.EvalSymlinks(o.Path); err == nil && filepath.Base(target) == filepath.Base(o.Path) {
@@ -75,7 +79,35 @@ func (o Output) Write(write func(path string) error) error {
 	if err := o.flush(fresh, names); err != nil {
 		return err
 	}
-	return o.commit(fresh, work, dir, names)
+	bridged, err := o.bridge(fresh, work, dir, names[:len(names)-1])
+	if err == nil {
+		err = o.commit(fresh, work, dir, names)
+	}
+	for from, to := range bridged {
+		if err == nil {
+			err = o.do("rename", func() error { return os.Rename(from, to) })
+		}
+	}
+	return err
+}
+
+// bridge puts bridges in the place of fresh companions, and returns the renames that end them.
+func (o Output) bridge(fresh, work, dir string, companions []string) (map[string]string, error) {
+	renames := map[string]string{}
+	for i := 0; i < len(companions) && o.Bridge != nil; i++ {
+		staged, final, aside := filepath.Join(fresh, companions[i]), filepath.Join(dir, companions[i]), filepath.Join(work, "last"+strconv.Itoa(i))
+		content, err := o.Bridge(final, staged)
+		if err == nil && content != nil {
+			renames[aside] = final
+			err = o.do("bridge", func() error {
+				return cmp.Or(os.Rename(staged, aside), os.WriteFile(staged, content, 0o666), syncFile(staged, os.O_WRONLY))
+			})
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return renames, nil
 }
 
 func (o Output) allow(path string) error {

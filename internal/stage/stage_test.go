@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 	"testing"
 )
@@ -129,5 +130,26 @@ func TestFolderChangesOnlyIfEveryFileIsAllowed(t *testing.T) {
 	}
 	if err := put(nil, "c", "a"); err != nil || !maps.Equal(contents(t, dir), map[string]string{"a": "c", "c": "c", "sub/b": "a"}) {
 		t.Errorf("%v, %v", err, contents(t, dir))
+	}
+}
+
+func TestABridgeStandsInWhileTheOutputMoves(t *testing.T) {
+	dir := t.TempDir()
+	out := Output{Path: filepath.Join(dir, "a.cpkg")}
+	if err := out.Write(writer(map[string]string{"a.cpkg": "old", "a.fres": "old"})); err != nil {
+		t.Fatal(err)
+	}
+	var states []string
+	look := func(op string) error {
+		if op == "rename" {
+			got := contents(t, dir)
+			states = append(states, got["a.cpkg"]+" "+got["a.fres"])
+		}
+		return nil
+	}
+	out.step, out.Bridge = look, func(string, string) ([]byte, error) { return []byte("both"), nil }
+	err := errors.Join(out.Write(writer(map[string]string{"a.cpkg": "new", "a.fres": "new"})), look("rename"))
+	if want := []string{"old old", "old both", "new both", "new new"}; err != nil || !slices.Equal(states, want) {
+		t.Fatal(err, states)
 	}
 }
