@@ -14,6 +14,8 @@ const (
 	timePerTick = 10 * time.Millisecond
 	// patience is how long after the last tick the game is taken to have no frames to protect.
 	patience = 250 * time.Millisecond
+	// yieldPatience is how long Yield waits for a tick.
+	yieldPatience = 2 * time.Second
 )
 
 // Pacer shares out each tick's uploads. It holds nothing back until the first
@@ -21,6 +23,7 @@ const (
 type Pacer struct {
 	mu       sync.Mutex
 	lastTick time.Time
+	idle     bool // Yield has waited in vain since the last tick
 	left     int
 	hurried  int
 	changed  chan struct{} // closed to wake those who wait; nil while nobody does
@@ -30,7 +33,7 @@ type Pacer struct {
 func (p *Pacer) Tick() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.lastTick, p.left = time.Now(), bytesPerTick
+	p.lastTick, p.left, p.idle = time.Now(), bytesPerTick, false
 	p.wake()
 }
 
@@ -74,30 +77,33 @@ func (p *Pacer) take(rows, stride int) int {
 			p.left -= fit*stride + imageOverhead
 			return fit
 		}
-		p.wait()
+		p.wait(patience - time.Since(p.lastTick))
 	}
 	return rows
 }
 
-// Yield waits for the next tick if this one's share of the time is used up.
+// Yield waits for the next tick if this one's share of the time is used up. A late
+// tick does not show that ticks have stopped, since loading is what holds them up.
 func (p *Pacer) Yield() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.pacing() && time.Since(p.lastTick) > timePerTick {
-		p.wait()
+	if last := p.lastTick; p.hurried == 0 && !p.idle && !last.IsZero() && time.Since(last) > timePerTick {
+		p.idle = !p.wait(yieldPatience) && p.lastTick.Equal(last)
 	}
 }
 
-// wait lets go of the lock until a tick, a Hurry, or the end of patience.
-func (p *Pacer) wait() {
+// wait lets go of the lock until a tick, a Hurry, or the time is up.
+func (p *Pacer) wait(most time.Duration) (woken bool) {
 	if p.changed == nil {
 		p.changed = make(chan struct{})
 	}
-	changed, timeout := p.changed, time.After(patience-time.Since(p.lastTick))
+	changed, timeout := p.changed, time.After(most)
 	p.mu.Unlock()
 	defer p.mu.Lock()
 	select {
 	case <-changed:
+		return true
 	case <-timeout:
+		return false
 	}
 }
