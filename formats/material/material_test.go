@@ -165,3 +165,11 @@ func FuzzParse(f *testing.F) {
 		formats.Identify(&formats.Entry{Path: "a.json"}, data)
 	})
 }
+
+func TestMTLNumbersAreRoundedCorrectly(t *testing.T) {
+	for word, want := range map[string]float64{
+		"0.3": 0.3, ".1": 0.1, "96.078431": 96.078431, "7.": 7, "-0.7": -0.7, "1e-3": 0.001, "0.12345678901234567890123": 0.12345678901234567890123,
+	} {
+		same(t, parse(t, "newmtl a\nNs "+word).Uniform("Shininess"), []float64{want})
+	}
+}

@@ -220,9 +220,25 @@ func withoutComment(s string) string {
 
 // parseNumber also takes the decimal comma that exporters write in some locales.
 func parseNumber(word string) (float64, bool) {
-	v, err := strconv.ParseFloat(word, 64)
-	if err != nil {
-		v, err = strconv.ParseFloat(strings.Replace(word, ",", ".", 1), 64)
+	if v, ok := shortDecimal(word); ok {
+		return v, true
 	}
+	v, err := strconv.ParseFloat(strings.Replace(word, ",", ".", 1), 64)
 	return v, err == nil && math.Abs(v) <= math.MaxFloat32
+}
+
+// shortDecimal reads up to 15 digits and a point. Those are exact in a float64, so one division rounds as strconv does.
+func shortDecimal(word string) (float64, bool) {
+	whole, scale, digits := int64(0), int64(0), 0
+	for _, c := range []byte(word) {
+		switch {
+		case c-'0' <= 9:
+			whole, scale, digits = whole*10+int64(c-'0'), scale*10, digits+1
+		case c == '.' && scale == 0:
+			scale = 1
+		default:
+			return 0, false
+		}
+	}
+	return float64(whole) / float64(max(scale, 1)), digits > 0 && digits <= 15
 }
