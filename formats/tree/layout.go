@@ -118,6 +118,9 @@ func (l layout) place(group []ordinary.File) []File {
 	file := File{Name: l.claim(first.Path), Data: first.Data}
 	if len(group) == 1 && l.needsNoDescriptor(file.Name, first) {
 		m := metadata{first.Tags, first.Flags, first.MIME}
+		if m.mime == formats.MIMEOf(file.Name) { // a Walgelijk package declares one for every asset
+			m.mime = ""
+		}
 		if l.carrying {
 			file.Carried, m = first.Entry, metadata{flags: first.Flags}
 		}

@@ -28,7 +28,7 @@ func layOut(items []formats.Item, o formats.WriteOptions) (fstest.MapFS, error) 
 
 func TestLayoutUsesADescriptorOnlyWhereItMust(t *testing.T) {
 	fsys, err := layOut([]formats.Item{
-		containertest.Item(formats.Entry{Key: "a.png", Path: "a.png", Platform: platform.Web, Tags: []string{"x", "y"}, Flags: "mipmap"}, "a"),
+		containertest.Item(formats.Entry{Key: "a.png", Path: "a.png", Platform: platform.Web, Tags: []string{"x", "y"}, Flags: "mipmap", MIME: "image/png"}, "a"),
 		containertest.Item(formats.Entry{Key: "art/b.png", Flags: "mirrorY"}, "b"),
 		containertest.Item(formats.Entry{Key: "Tex_b", Path: "art/b.png", Flags: "mirrorY"}, "b"),
 	}, formats.WriteOptions{})

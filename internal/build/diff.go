@@ -76,6 +76,7 @@ func (r *run) hash(found []resolve.Found) error {
 // same reports whether a game would get the same from both, though one may be cooked and the other not.
 func same(a, b *resolve.Found) bool {
 	sameType := a.Type == b.Type || formats.NeedsContent(&a.Entry) || formats.NeedsContent(&b.Entry)
-	return a.Hash == b.Hash && a.Name() == b.Name() && path.Dir(a.Path) == path.Dir(b.Path) && sameType && a.MIME == b.MIME &&
+	sameMIME := cmp.Or(a.MIME, formats.MIMEOf(a.Path)) == cmp.Or(b.MIME, formats.MIMEOf(b.Path))
+	return a.Hash == b.Hash && a.Name() == b.Name() && path.Dir(a.Path) == path.Dir(b.Path) && sameType && sameMIME &&
 		a.Flags.Without() == b.Flags.Without() && slices.Equal(a.Tags, b.Tags) && slices.Equal(a.Dependencies, b.Dependencies)
 }
