@@ -3,6 +3,7 @@
 package asset
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -42,7 +43,8 @@ type Material struct {
 
 func init() {
 	Register(Decoder[Material]{Type: formats.Material, Decode: decodeMaterials})
-	Register(Decoder[Material]{Type: formats.Material, Parts: true, Decode: decodeOneMaterial})
+	Register(Decoder[Material]{Type: formats.Material, Parts: true, Input: Streamed, Decode: decodeOneMaterial})
+	Register(Decoder[materialFile]{Decode: decodeMaterialFile})
 }
 
 // materialLibrary loads a file's materials, by name. They are shared.
@@ -78,23 +80,38 @@ func decodeMaterials(data []byte, c *Context) (*Material, error) {
 	return &whole, nil
 }
 
-func decodeOneMaterial(data []byte, c *Context) (*Material, error) {
+// materialFile is a parsed file, so that it is read once however many materials are asked of it.
+type materialFile struct {
+	names        []string
+	exact, loose map[string]*material.Material // by name, and by folded name
+}
+
+func decodeMaterialFile(data []byte, c *Context) (*materialFile, error) {
 	described, err := material.Parse(data, c.Entry.Dependencies)
+	f := &materialFile{make([]string, len(described)), map[string]*material.Material{}, map[string]*material.Material{}}
+	for i, m := range slices.Backward(described) {
+		f.names[i], f.exact[m.Name], f.loose[formats.Fold(m.Name)] = m.Name, m, m
+		c.Charge(materialCost(m))
+	}
+	return f, err
+}
+
+func decodeOneMaterial(_ []byte, c *Context) (*Material, error) {
+	f, err := Need[materialFile](c, wholeFile)
 	if err != nil {
 		return nil, err
 	}
-	var names []string
-	for _, m := range described {
-		names = append(names, m.Name)
+	m := cmp.Or(f.exact[c.Part], f.loose[formats.Fold(c.Part)])
+	if m == nil {
+		return nil, fmt.Errorf("material %q: %w (the file has %q)", c.Part, fs.ErrNotExist, f.names[:min(len(f.names), 20)])
 	}
-	i := slices.Index(names, c.Part)
-	if i < 0 {
-		i = slices.IndexFunc(names, func(name string) bool { return formats.Fold(name) == formats.Fold(c.Part) })
-	}
-	if i < 0 {
-		return nil, fmt.Errorf("material %q: %w (the file has %q)", c.Part, fs.ErrNotExist, names[:min(len(names), 20)])
-	}
-	return loadMaterial(c, described[i])
+	return loadMaterial(c, m)
+}
+
+// materialCost estimates the memory that one material takes, without its files.
+func materialCost(d *material.Material) int64 {
+	const fixed, each = 600, 100
+	return int64(fixed + each*(len(d.Maps)+len(d.Uniforms)))
 }
 
 func loadMaterial(c *Context, d *material.Material) (*Material, error) {
@@ -134,8 +151,7 @@ func loadMaterial(c *Context, d *material.Material) (*Material, error) {
 	} else if err := m.fitUniforms(c, d.Uniforms); err != nil {
 		return nil, err
 	}
-	const fixedCost, costOfEach = 600, 100
-	c.Charge(int64(fixedCost + costOfEach*(len(d.Maps)+len(d.Uniforms))))
+	c.Charge(materialCost(d))
 	return m, nil
 }
 

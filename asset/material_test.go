@@ -8,6 +8,7 @@ import (
 	"image/color"
 	"io/fs"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/fstest"
 
@@ -112,4 +113,32 @@ func ExampleMaterial() {
 	screen := ebiten.NewImage(64, 64)
 	fmt.Println(glow.Uniforms["Tint"], glow.Draw(screen, 64, 16, nil))
 	// Output: [1 0.5 0] <nil>
+}
+
+// countedFiles counts how often any file is opened.
+type countedFiles struct {
+	fstest.MapFS
+	opened atomic.Int64
+}
+
+func (c *countedFiles) Open(name string) (fs.File, error) {
+	c.opened.Add(1)
+	return c.MapFS.Open(name)
+}
+
+func TestALibraryIsReadOnceForAllItsMaterials(t *testing.T) {
+	files := &countedFiles{MapFS: fstest.MapFS{"a.mtl": {Data: []byte("newmtl a\nd 0.25\nnewmtl A\nd 0.5\nnewmtl B\nd 0.75")}}}
+	m := loader.New(loader.Options{CacheDir: t.TempDir()})
+	defer m.Close()
+	if err := m.MountFS("files", files); err != nil {
+		t.Fatal(err)
+	}
+	for part, opacity := range map[string]float32{"a": 0.25, "A": 0.5, "b": 0.75} {
+		if got := loader.Must(loader.From[asset.Material](m, "a.mtl#"+part)).Color[3]; got != opacity {
+			t.Errorf("%s has the opacity %v, not %v", part, got, opacity)
+		}
+	}
+	if n := files.opened.Load(); n != 1 {
+		t.Errorf("it was opened %d times", n)
+	}
 }
