@@ -22,7 +22,8 @@ type Texture struct {
 	Layers []*Texture      // of an array, cubemap or 3D texture; nil for a flat one
 	Kind   texture.Kind
 
-	grid texture.Grid
+	grid   texture.Grid
+	pixels [][]byte // of small Levels, from a reload until replace has used them
 }
 
 // Frames returns the number of cells in a sprite grid, which is a texture with
@@ -66,20 +67,28 @@ func decodeTexture(data []byte, c *Context) (*Texture, error) {
 	return t, nil
 }
 
+// rewrittenBelow is the size in bytes under which a reload writes an image's pixels
+// again. Drawing on it would move it off its atlas, which for thousands takes a second.
+const rewrittenBelow = 1 << 20
+
 // uploadTexture puts img on the GPU. It uses img up: its pixels are not valid afterwards.
 func uploadTexture(c *Context, img *texture.Image) (*Texture, error) {
 	defer img.Release()
 	layers := make([]*Texture, len(img.Layers))
 	for i, pictures := range img.Layers {
 		levels := make([]*ebiten.Image, len(pictures))
+		var pixels [][]byte
 		for j, p := range pictures {
 			texture.Premultiply(p.Pix)
 			var err error
 			if levels[j], err = c.host.Upload(p.Pix, p.Rect.Dx(), p.Rect.Dy()); err != nil {
 				return nil, err
 			}
+			if len(pictures[0].Pix) < rewrittenBelow && c.host.File().Replacing {
+				pixels = append(pixels, slices.Clone(p.Pix))
+			}
 		}
-		layers[i] = &Texture{Key: c.Key, Image: levels[0], Levels: levels}
+		layers[i] = &Texture{Key: c.Key, Image: levels[0], Levels: levels, pixels: pixels}
 	}
 	if img.Kind == texture.Flat {
 		return layers[0], nil
@@ -93,9 +102,11 @@ func (t *Texture) sameShape(fresh *Texture) bool {
 }
 
 func (t *Texture) replace(fresh *Texture) {
+	pixels := fresh.pixels
+	fresh.pixels = nil
 	next := *fresh
 	if len(fresh.Layers) == 0 {
-		next.Levels = replaceImages(t.Levels, fresh.Levels)
+		next.Levels = replaceImages(t.Levels, fresh.Levels, pixels)
 	} else {
 		held := t.Layers
 		if held == nil {
@@ -116,13 +127,17 @@ func (t *Texture) replace(fresh *Texture) {
 }
 
 // replaceImages returns images that look like fresh, drawing over those of
-// held that have the right size.
-func replaceImages(held, fresh []*ebiten.Image) []*ebiten.Image {
+// held that have the right size. pixels are those of fresh, or nil.
+func replaceImages(held, fresh []*ebiten.Image, pixels [][]byte) []*ebiten.Image {
 	images := slices.Clone(fresh)
 	for i, img := range held[:min(len(held), len(fresh))] {
-		if img != fresh[i] && img.Bounds() == fresh[i].Bounds() {
+		if img == fresh[i] || img.Bounds() != fresh[i].Bounds() {
+			continue
+		}
+		if images[i] = img; pixels != nil {
+			img.WritePixels(pixels[i])
+		} else {
 			img.DrawImage(fresh[i], &ebiten.DrawImageOptions{Blend: ebiten.BlendCopy})
-			images[i] = img
 		}
 	}
 	return images

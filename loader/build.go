@@ -26,7 +26,7 @@ func (s scope) build(r *record, f *file, j *job) *result {
 		before = nil
 	}
 	res := &result{edition: j.edition}
-	j.record = r
+	j.record, j.replacing = r, s.staging != nil && before != nil
 	if res.value, res.err = j.decodeOwn(r.resolve, r.as, f); res.err == nil && j.newWarning(before) {
 		res.value, res.err = nil, j.warning
 	}

@@ -27,6 +27,8 @@ type job struct {
 	own    *file   // nil if the key is missing
 	stop   atomic.Pointer[stopped]
 
+	replacing bool // it is reloading an asset that is in memory
+
 	guard     sync.Mutex
 	edition   *edition
 	warning   error // the first
@@ -109,7 +111,7 @@ func (j *job) host(f *file) host { return host{j, f, &f.Entry} }
 
 func (h host) File() door.File {
 	o := &h.job.m.options
-	return door.File{Key: h.file.Key, Part: h.file.Part, Entry: *h.entry, Limits: o.Limits, SampleRate: o.SampleRate}
+	return door.File{Key: h.file.Key, Part: h.file.Part, Entry: *h.entry, Limits: o.Limits, SampleRate: o.SampleRate, Replacing: h.job.replacing}
 }
 
 func (h host) reference(ref string) question {

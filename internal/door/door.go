@@ -37,6 +37,7 @@ type File struct {
 	Entry      formats.Entry
 	Limits     formats.Limits
 	SampleRate int
+	Replacing  bool // the result is for Replace to copy into an asset that the game has
 }
 
 // Decoder is asset.Decoder, for assets held in interfaces.
