@@ -10,7 +10,8 @@ import (
 // Ebitengine is expected to choose. The loader corrects the API once the game runs.
 func Detect() Flags {
 	system := cmp.Or(Named(runtime.GOOS), OtherOS)
-	if forced := Named(os.Getenv("EBITENGINE_GRAPHICS_LIBRARY")) & Graphics; forced != 0 {
+	library := cmp.Or(os.Getenv("EBITENGINE_GRAPHICS_LIBRARY"), os.Getenv("EBITEN_GRAPHICS_LIBRARY")) // Ebitengine reads both
+	if forced := Named(library) & Graphics; forced != 0 {
 		return system | forced
 	}
 	return system.WithGraphics()

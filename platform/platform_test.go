@@ -32,6 +32,10 @@ func TestGraphicsArePredictedAsEbitengineChooses(t *testing.T) {
 			t.Errorf("%v gives %v", system, got)
 		}
 	}
+	t.Setenv("EBITEN_GRAPHICS_LIBRARY", "metal")
+	if got := platform.Detect() & platform.Graphics; got != platform.Metal {
+		t.Errorf("with the older variable it detects %v", got)
+	}
 	for value, api := range map[string]platform.Flags{"directx": platform.Direct3D, "opengl": platform.OpenGL, "metal": platform.Metal} {
 		t.Setenv("EBITENGINE_GRAPHICS_LIBRARY", value)
 		if got := platform.Detect(); got&platform.Graphics != api || got.Has(platform.Linux) != (runtime.GOOS == "linux") {
