@@ -31,7 +31,9 @@ func (s scope) build(r *record, f *file, j *job) *result {
 		res.value, res.err = nil, j.warning
 	}
 	if res.err == nil {
-		res.shows = res.edition
+		if res.shows = res.edition; j.replacing && j.repeats(before.shows) {
+			res.value, res.shows = before.value, before.shows
+		}
 	} else if j.stop.Load() == nil {
 		j.substitute(res, before)
 	}
@@ -52,6 +54,19 @@ func (s scope) build(r *record, f *file, j *job) *result {
 	}
 	s.m.install(r, res)
 	return res
+}
+
+// repeats reports whether j had the same files and assets to work from as old.
+// That is so when a dependency has failed to reload, and has kept its last good value.
+func (j *job) repeats(old *edition) bool {
+	if old.err != nil || len(old.needs) != len(j.edition.needs) || !old.sameInputs(j.view, old.checked.Load()) {
+		return false
+	}
+	had := map[*edition]bool{}
+	for _, need := range old.needs {
+		had[need.shows] = true
+	}
+	return !slices.ContainsFunc(j.edition.needs, func(need *edition) bool { return need.shows == nil || !had[need.shows] })
 }
 
 // newWarning reports whether a reload has lost something that before had,

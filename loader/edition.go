@@ -49,13 +49,16 @@ func (e *edition) upToDate(v *view, least uint64) bool {
 	if since >= least || e.outdated.Load() == v.number {
 		return since >= least
 	}
-	if slices.ContainsFunc(e.inputs, func(same input) bool { return !same(v, since) }) ||
-		slices.ContainsFunc(e.needs, func(need *edition) bool { return !need.upToDate(v, v.number) }) {
+	if !e.sameInputs(v, since) || slices.ContainsFunc(e.needs, func(need *edition) bool { return !need.upToDate(v, v.number) }) {
 		e.outdated.Store(v.number)
 		return false
 	}
 	e.checked.CompareAndSwap(since, v.number)
 	return true
+}
+
+func (e *edition) sameInputs(v *view, since uint64) bool {
+	return !slices.ContainsFunc(e.inputs, func(same input) bool { return !same(v, since) })
 }
 
 // question finds an entry, as a key or a reference does.

@@ -70,12 +70,13 @@ func (j *job) need(name string, as reflect.Type, ask question) (any, error) {
 	if err != nil {
 		return nil, link("needs", name, err)
 	}
-	r, f, err := j.recordOf(f, as)
+	// f stays unread, since the content is for the asset's own edition to check.
+	r, own, err := j.recordOf(j.fileOf(f.Found), as)
 	if err != nil {
+		f.read.Store(true)
 		return nil, link("needs", name, err)
 	}
-	res := j.obtain(r, f, j)
-	f.early.Store(nil) // the edition keeps f
+	res := j.obtain(r, own, j)
 	if stop, ok := errors.AsType[*stopped](res.err); ok {
 		j.stop.Store(stop)
 	}

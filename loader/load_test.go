@@ -70,6 +70,8 @@ func TestErrorsPrintTheChain(t *testing.T) {
 	_, err := g.Load("level")
 	equal(t, "the error", fmt.Sprint(err), `load "level": needs "tiles/Grass.png": not found in 0 (did you mean "tiles/grass_1.png"?)`)
 	equal(t, "errors.Is", errors.Is(err, fs.ErrNotExist), true)
+	_, err = g.Load("tiles")
+	mentions(t, err, "it is a folder")
 }
 
 func TestConcurrentLoadsReadOnce(t *testing.T) {

@@ -31,6 +31,9 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	if os.Getenv(withoutDisplay) != "" {
+		os.Exit(m.Run())
+	}
 	_ = flag.Set("rapid.seed", "1")
 	gputest.Main(m)
 }

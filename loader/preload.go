@@ -54,6 +54,7 @@ func (m *Manager) Preload(ctx context.Context, patterns ...string) *Batch {
 		close(b.done)
 	}
 	plan := func() {
+		m.lookAgain(nil) // for what Default could not mount
 		tasks, err := b.plan()
 		m.enqueue(b, tasks)
 		close(b.planned)

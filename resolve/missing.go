@@ -56,6 +56,9 @@ func (e *NotFoundError) hint() string {
 	if len(others) > 0 {
 		return fmt.Sprintf(" (there is only %s; this is %s)", strings.Join(others, ", "), strings.TrimSpace(e.in.Platform.String()+" "+e.in.Locale))
 	}
+	if inside, _ := e.in.Under(e.Key); len(inside) > 0 {
+		return " (it is a folder)"
+	}
 	if near := e.in.suggest(formats.Fold(e.Key)); len(near) > 0 {
 		return fmt.Sprintf(" (did you mean %s?)", strings.Join(near, " or "))
 	}
