@@ -65,6 +65,24 @@ func TestAStreamFetchesMegabytesAtATimeAndSeeks(t *testing.T) {
 	}
 }
 
+func TestALongStreamAsksForItsSecondBlockBeforeItIsNeeded(t *testing.T) {
+	s := serve(t, contents{"song": noise(1, 9<<20)}.pack(t))
+	p := mount(t, s.url, remote.Options{})
+	stream, _ := p.Open(&entriesOf(t, p, "song")[0])
+	s.since()
+	ahead := make(chan struct{})
+	s.intercept(func(_ http.ResponseWriter, _ *http.Request, number int64) bool {
+		if number == 2 {
+			close(ahead)
+		}
+		return true
+	})
+	if _, err := io.CopyN(io.Discard, stream, 200<<10); err != nil {
+		t.Fatal(err)
+	}
+	<-ahead
+}
+
 func TestAShortStreamIsOneRequest(t *testing.T) {
 	c := sample(1, 0)
 	s := serve(t, c.pack(t))

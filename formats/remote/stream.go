@@ -16,25 +16,31 @@ const (
 	streamLow   = 4
 )
 
-// stream fetches ahead of its reader. After a seek it fetches only the block that it landed in.
+// stream fetches ahead of its reader. After a seek it fetches only the block
+// that it landed in, until half a block has been read: a decoder is then playing
+// and not looking at headers, and must not wait, as all players share a goroutine.
 type stream struct {
 	io.ReadSeekCloser
 	store     *blockStore
 	blocks    []bpkg.Block
 	blockSize int64
 	position  int64
-	current   int // the block last read, plus one
+	landed    int64 // the position of the last seek
+	checked   int   // the block from which it last looked ahead, plus one
 }
 
 func (s *stream) Read(p []byte) (int, error) {
-	if i := int(min(s.position/s.blockSize, int64(len(s.blocks)))); i+1 != s.current {
+	if i := int(min(s.position/s.blockSize, int64(len(s.blocks)))); i+1 != s.checked {
 		switch rest := s.blocks[i:]; {
 		case i == 0 && len(rest) <= wholeStream:
 			s.fetch(rest)
-		case i > 0 && i == s.current && slices.ContainsFunc(rest[:min(len(rest), streamLow)], s.store.lacks):
-			s.fetch(rest[:min(len(rest), streamAhead)])
+			s.checked = i + 1
+		case s.position-s.landed >= s.blockSize/2:
+			if slices.ContainsFunc(rest[:min(len(rest), streamLow)], s.store.lacks) {
+				s.fetch(rest[:min(len(rest), streamAhead)])
+			}
+			s.checked = i + 1
 		}
-		s.current = i + 1
 	}
 	n, err := s.ReadSeekCloser.Read(p[:min(int64(len(p)), s.blockSize-s.position%s.blockSize)])
 	s.position += int64(n)
@@ -49,8 +55,8 @@ func (s *stream) fetch(blocks []bpkg.Block) {
 
 func (s *stream) Seek(offset int64, whence int) (int64, error) {
 	position, err := s.ReadSeekCloser.Seek(offset, whence)
-	if err == nil {
-		s.position = position
+	if err == nil && position != s.position {
+		s.position, s.landed = position, position
 	}
 	return position, err
 }
