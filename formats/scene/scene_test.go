@@ -137,7 +137,7 @@ func TestPrefabsThatGrowWithoutBoundAreRefused(t *testing.T) {
 
 func TestFaultsAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
-		"{\n\"place\": [1, 2]}":  `line 2: a node has no field "place"`,
+		"{\n\"place\": [1, 2]}":    `line 2: a node has no field "place"`,
 		`{"position": [1]}`:        "two or three numbers",
 		"{\"scale\": [1,\n true]}": "line 2: the value must be a number",
 		`{"children": {}}`:         `"children" must be an array`,
