@@ -11,7 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
+	"runtime/debug"
 	"slices"
 	"testing"
 	"time"
@@ -143,7 +143,7 @@ func (job spriteJob) measure(b *testing.B) (r spriteResult) {
 	keys := spriteKeys(b, job.Folder)
 	images := make([]*ebiten.Image, len(keys))
 	load := job.prepare(b, keys, images)
-	runtime.GC()
+	debug.FreeOSMemory() // so that the floor does not reuse the pages of its own decoding
 
 	start := time.Now()
 	if err := load(); err != nil {

@@ -61,7 +61,7 @@ func TestCancellingStopsTheWork(t *testing.T) {
 	decoding.open()
 	eventually(t, batch.Done)
 	equal(t, "the error", batch.Err().Error(), context.Canceled.Error())
-	equal(t, "more decoded than there are workers", g.Stats().Misses > int64(runtime.GOMAXPROCS(0)+1), false)
+	equal(t, "more decoded than there are workers", g.Stats().Misses > int64(runtime.GOMAXPROCS(0)), false)
 	g.note("499.note")
 }
 
@@ -96,7 +96,7 @@ func TestUploadsAreSpreadOverTicksAndWaitOvertakes(t *testing.T) {
 
 func TestLoadAndWaitWorkWhileEveryWorkerIsStuck(t *testing.T) {
 	content := files{"urgent/a.note": "a", "urgent/b.note": "b"}
-	workers := runtime.GOMAXPROCS(0) + 1
+	workers := runtime.GOMAXPROCS(0)
 	for i := range workers {
 		content[fmt.Sprint("stuck/", i, ".note")] = "stuck"
 	}

@@ -111,7 +111,9 @@ func (s scope) recordOf(f *file, as reflect.Type) (*record, *file, error) {
 		if err != nil {
 			return choice{err: err}
 		}
-		return choice{remember(d.Asset), f, nil}
+		r := remember(d.Asset)
+		s.index.Put(name, d.Asset, r)
+		return choice{r, f, nil}
 	})
 	return c.record, c.file, c.err
 }

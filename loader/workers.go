@@ -13,14 +13,13 @@ type workers struct {
 	busy    int
 }
 
-// workerLimit leaves a core to a game that is running, and otherwise has one
-// worker spare for when another waits for the disk or for Ebitengine's lock.
+// workerLimit leaves a core to a game that is running.
 func (m *Manager) workerLimit() int {
 	cores := runtime.GOMAXPROCS(0)
 	if m.pacer.Pacing() {
 		return max(cores-1, 1)
 	}
-	return cores + 1
+	return cores
 }
 
 func (m *Manager) enqueue(b *Batch, tasks []task) {

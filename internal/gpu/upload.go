@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"image"
 	"math/bits"
+	"runtime"
+	"sync"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -58,10 +61,30 @@ func Write(img *ebiten.Image, pix []byte, pacer *Pacer) {
 		strip := left
 		strip.Max.Y = left.Min.Y + pacer.take(left.Dy(), stride)
 		part := img.RecyclableSubImage(strip)
-		part.WritePixels(pix[:strip.Dy()*stride])
+		writeInTurn(part, pix[:strip.Dy()*stride])
 		part.Recycle()
 		pix, left.Min.Y = pix[strip.Dy()*stride:], strip.Max.Y
 	}
+}
+
+var turn sync.Mutex
+
+// longWait is how long a writer stays awake for its turn.
+const longWait = time.Millisecond
+
+// writeInTurn keeps writers off Ebitengine's one lock, on which they would put
+// their threads to sleep for longer than a sprite takes.
+func writeInTurn(img *ebiten.Image, pix []byte) {
+	if !turn.TryLock() {
+		for start := time.Now(); !turn.TryLock(); runtime.Gosched() {
+			if time.Since(start) > longWait {
+				turn.Lock()
+				break
+			}
+		}
+	}
+	defer turn.Unlock()
+	img.WritePixels(pix)
 }
 
 // Graphics returns the API that the running game uses, or 0 before it has started.
