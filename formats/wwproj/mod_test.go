@@ -106,7 +106,7 @@ func TestNothingOutsideTheProjectsFolderIsRead(t *testing.T) {
 func TestWrittenProjectListsReplacedAssetsFirst(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "mod.wwproj")
 	items := []formats.Item{containertest.Item(formats.Entry{Key: "a"}, "added"), containertest.Item(formats.Entry{Key: "textures/a.png"}, "replaced")}
-	must(0, wwproj.WriteMod(file, items, func(name string) bool { return name != "a" }, formats.WriteOptions{}))
+	must(0, wwproj.WriteMod(file, items, func(name string) bool { return name != "a" }, nil, formats.WriteOptions{}))
 	p := must(wwproj.Parse(must(os.ReadFile(file)), formats.Limits{}))
 	var got []string
 	for _, c := range p.Changes {

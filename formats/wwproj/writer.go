@@ -2,6 +2,7 @@ package wwproj
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -22,29 +23,38 @@ import (
 // A file's name includes a hash of its content, so projects can share the
 // folder, and writing one never changes what another loads.
 func Write(path string, items []formats.Item, o formats.WriteOptions) error {
-	return WriteMod(path, items, func(string) bool { return false }, o)
+	return WriteMod(path, items, func(string) bool { return false }, nil, o)
 }
 
 // WriteMod is [Write] for a known game: the files that it has are marked as replaced.
-func WriteMod(project string, items []formats.Item, gameHas func(name string) bool, o formats.WriteOptions) error {
-	dir := filepath.Dir(project)
+// An asset that one of the earlier projects lists keeps the fields that the last of them gave it.
+func WriteMod(project string, items []formats.Item, gameHas func(name string) bool, earlier []*Project, o formats.WriteOptions) error {
+	dir, p := filepath.Dir(project), &Project{TOC: NoTOC}
 	if err := os.MkdirAll(filepath.Join(dir, filesDir), 0o777); err != nil {
 		return err
 	}
-	var replaced, added []Change
+	known := map[string][]Change{}
+	for _, e := range earlier {
+		maps.Copy(known, e.targets())
+		if e.TOC == "" || e.TOC == NoTOC {
+			continue
+		}
+		if p.TOC != NoTOC && p.TOC != e.TOC && o.Warn != nil {
+			o.Warn(fmt.Errorf("a project has one table of contents, so %s is dropped for %s", p.TOC, e.TOC))
+		}
+		p.TOC = e.TOC
+	}
 	err := tree.Layout(items, o, func(files []tree.File) error {
 		for _, f := range files {
-			c := Change{
-				Marker: Add, ID: PathID(f.Name), Name: path.Base(f.Name), Archive: "-", HasHeader: 1,
-				FullPath: strings.ReplaceAll(f.Name, "/", `\`), Associated: storedName(f),
+			changes, stored := known[formats.Fold(f.Name)], storedName(f)
+			if changes == nil {
+				changes = []Change{newChange(f.Name, gameHas(f.Name))}
 			}
-			if c.RefPath = c.derivedRefPath(); gameHas(f.Name) {
-				c.Marker, c.Archive = Replace, ""
-				replaced = append(replaced, c)
-			} else {
-				added = append(added, c)
+			for _, c := range changes {
+				c.RefPath, c.Associated = c.derivedRefPath(), stored
+				p.Changes = append(p.Changes, c)
 			}
-			if err := os.WriteFile(filepath.Join(dir, c.Associated), f.Data, 0o666); err != nil {
+			if err := store(dir, stored, f.Data); err != nil {
 				return err
 			}
 		}
@@ -53,7 +63,41 @@ func WriteMod(project string, items []formats.Item, gameHas func(name string) bo
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(project, (&Project{TOC: NoTOC, Changes: append(replaced, added...)}).Bytes(), 0o666)
+	slices.SortStableFunc(p.Changes, func(a, b Change) int { return strings.Compare(b.Marker, a.Marker) }) // Replace first
+	return os.WriteFile(project, p.Bytes(), 0o666)
+}
+
+func newChange(name string, replaces bool) Change {
+	c := Change{Marker: Add, ID: PathID(name), Name: path.Base(name), Archive: "-", FullPath: strings.ReplaceAll(name, "/", `\`), HasHeader: 1}
+	if replaces {
+		c.Marker, c.Archive = Replace, ""
+	}
+	return c
+}
+
+// targets returns, by folded key, a change in the Real layout for each span and ID that the key has.
+func (p *Project) targets() map[string][]Change {
+	type target struct{ key, ref string }
+	byKey, seen := map[string][]Change{}, map[target]bool{}
+	for _, c := range p.Changes {
+		if p.Layout == Documented {
+			if c.Marker, c.HasHeader = Replace, 1; c.Archive == "-" {
+				c.Marker = Add
+			}
+		}
+		if t := (target{formats.Fold(c.Key()), c.derivedRefPath()}); c.knownMarker() && !seen[t] {
+			byKey[t.key], seen[t] = append(byKey[t.key], c), true
+		}
+	}
+	return byKey
+}
+
+func store(dir, name string, data []byte) error {
+	file := filepath.Join(dir, name)
+	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(file, data, 0o666)
 }
 
 // storedName gives a name that every file system takes.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/satchel/satchel/formats"
 	"github.com/satchel/satchel/formats/fres"
-	"github.com/satchel/satchel/formats/wwproj"
 )
 
 // companions returns the files that were written with an existing output.
@@ -17,8 +16,7 @@ func companions(output string) (files []string) {
 			files = append(files, descriptor)
 		}
 	case ".wwproj":
-		data, _ := os.ReadFile(output) // there may be none yet
-		if project, err := wwproj.Parse(data, formats.Limits{}); err == nil {
+		if project := readProject(output, formats.Limits{}); project != nil {
 			for _, name := range project.Written() {
 				files = append(files, filepath.Join(filepath.Dir(output), name))
 			}

@@ -26,6 +26,7 @@ type Extraction struct {
 func (x Extraction) Run(ctx context.Context, s *Sources) (*Result, error) {
 	r := &run{ctx: ctx, report: newReport(x.Folder, x.Progress)}
 	r.Warnings = slices.Clone(s.Warnings)
+	r.warnOfGameFields(s)
 	err := x.write(r, s)
 	if err != nil {
 		err = fmt.Errorf("extract to %s: %w", x.Folder, err)

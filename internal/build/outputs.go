@@ -49,9 +49,7 @@ func (r *run) writer() output {
 			return fres.DescribePack(path, o.Limits)
 		}
 	case ext == ".wwproj":
-		format.write = func(path string, items []formats.Item, o formats.WriteOptions) error {
-			return wwproj.WriteMod(path, items, func(name string) bool { return r.oldNames[formats.Fold(name)] }, o)
-		}
+		format.write = r.writeProject
 	}
 	return format
 }

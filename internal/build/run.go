@@ -71,6 +71,9 @@ func (r *run) fill(path string) error {
 	if err := r.dropWhatDoesNotFit(&o); err != nil {
 		return err
 	}
+	if r.extension() != ".wwproj" {
+		r.warnOfGameFields(s)
+	}
 	l := newLinker(s, found, o.Name, r)
 	if r.Old != nil {
 		old, err := r.open(r.Old)
