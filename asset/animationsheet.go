@@ -25,16 +25,19 @@ const wholeFile = "#"
 func init() {
 	// Streamed, so that a grid's pixels and a sheet's JSON are read once however many clips are cut from them.
 	Register(Decoder[Animation]{Type: formats.Animation, Input: Streamed, Decode: decodeSheet})
-	for _, of := range []formats.Type{formats.Texture, formats.Animation} {
+	for _, of := range []formats.Type{formats.Texture, formats.Video, formats.Animation} {
 		Register(Decoder[Animation]{Type: of, Parts: true, Input: Streamed, Decode: decodeClip})
 	}
 }
 
-// decodeSheet loads all the frames of a JSON sheet or a sprite grid, as one animation.
+// decodeSheet loads all the frames of a JSON sheet, a sprite grid or a video, as one animation.
 func decodeSheet(_ []byte, c *Context) (*Animation, error) {
+	if a, err := videoAnimation(c); a != nil || err != nil {
+		return a, err
+	}
 	read := readSheet
 	switch c.Entry.Type {
-	case formats.Texture:
+	case formats.Texture, formats.Video:
 		read = readGrid
 	case formats.Model:
 		return nil, fmt.Errorf("name one of the model's animations, as in %q", c.Key+"#Walk")

@@ -48,6 +48,28 @@ func decodeVideo(_ []byte, c *Context) (*Video, error) {
 	return loadSequence(usual, c)
 }
 
+// videoAnimation gives the frames of a video as an animation, or nil for any other file.
+func videoAnimation(c *Context) (*Animation, error) {
+	switch e := &c.Entry; {
+	case e.Ext() != ".gif" && e.Type != formats.Video, e.Flags.Has("frames"):
+		return nil, nil
+	case e.Type != formats.Video:
+		if data, err := c.ReadAll(); err != nil || !video.IsAnimatedGIF(data) {
+			return nil, err
+		}
+	}
+	v, err := Need[Video](c, wholeFile)
+	if err != nil {
+		return nil, err
+	}
+	a := v.Animation
+	a.sheet = &sprite.Sheet{Frames: make([]sprite.Frame, len(a.Frames))}
+	for i, f := range a.Frames {
+		a.sheet.Frames[i] = f.Frame
+	}
+	return &a, nil
+}
+
 func decodeGIF(data []byte, usual time.Duration, c *Context) (*Video, error) {
 	g, err := video.DecodeGIF(data, 0, c.Limits)
 	if err != nil {

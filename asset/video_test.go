@@ -55,6 +55,11 @@ func TestVideosPlayByTime(t *testing.T) {
 			t.Errorf("Load gave %s", got)
 		}
 		wantSwatch(t, "r.", textureAt(m, "loop.gif").Image)
+		for key, want := range map[string]string{"loop.gif": "r. r. rg rg r.", "once.gif#1-0": "g g r r g", "still.gif": "b b b b b"} {
+			if got := watched(&asset.Video{Animation: *loader.Must(loader.From[asset.Animation](m, key))}, 5); got != want {
+				t.Errorf("as an animation, %s shows %q, want %q", key, got, want)
+			}
+		}
 	})
 }
 
