@@ -51,7 +51,11 @@ func openOnDisk(location string, info fs.FileInfo, o Options) (formats.Container
 	if err != nil {
 		return nil, err
 	}
-	f, err := os.Open(target)
+	// Unlike os.Open, a root lets Windows replace the file while it is open, as a rebuild must.
+	f, err := os.OpenInRoot(filepath.Dir(target), filepath.Base(target))
+	if err != nil {
+		f, err = os.Open(target) // a link, or in a folder that cannot be listed
+	}
 	if err != nil {
 		return nil, err
 	}

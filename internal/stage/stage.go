@@ -165,7 +165,7 @@ func (o Output) commit(fresh, backups, dir string, names []string) error {
 		}
 	}
 	for i, name := range names {
-		err := o.do("rename", func() error { return os.Rename(filepath.Join(fresh, name), filepath.Join(dir, name)) })
+		err := o.do("rename", func() error { return replace(filepath.Join(fresh, name), dir, name) })
 		if err == nil {
 			continue
 		}
@@ -212,4 +212,16 @@ func sweep(dir, prefix string) {
 			_ = os.RemoveAll(filepath.Join(dir, e.Name())) // leftovers only waste space
 		}
 	}
+}
+
+// replace renames from, which is somewhere inside dir, to name. On Windows only
+// a root's Rename can replace a file that a running game has open.
+func replace(from, dir, name string) error {
+	if root, err := os.OpenRoot(dir); err == nil {
+		defer root.Close()
+		if inside, err := filepath.Rel(dir, from); err == nil && root.Rename(inside, name) == nil {
+			return nil
+		}
+	}
+	return os.Rename(from, filepath.Join(dir, name))
 }
