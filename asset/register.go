@@ -13,6 +13,7 @@ import (
 type Decoder[T any] struct {
 	// Decode runs on any goroutine, beside other decoders. What it loads
 	// through c becomes a dependency. A panic is reported as an error.
+	// It must return a value of its own, since a reload overwrites that.
 	Decode func(data []byte, c *Context) (*T, error)
 
 	// Load gives a *T for files with one of these Extensions (".level"), for

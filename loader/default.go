@@ -20,6 +20,7 @@ var (
 // mounts the first that exists of "assets" and "assets.bpkg": beside the
 // executable, else in the working directory, else at the root of the Go module
 // around that. In a browser it mounts the "assets.bpkg" beside the page.
+// If that fails, each load says why and tries again.
 func Default() *Manager {
 	if m := theDefault.Load(); m != nil {
 		return m
