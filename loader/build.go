@@ -31,7 +31,7 @@ func (s scope) build(r *record, f *file, j *job) *result {
 		res.value, res.err = nil, j.warning
 	}
 	if res.err == nil {
-		if res.shows = res.edition; j.replacing && j.repeats(before.shows) {
+		if res.shows = res.edition; j.replacing && before.err == nil && j.repeats(before.shows) {
 			res.value, res.shows = before.value, before.shows
 		}
 	} else if j.stop.Load() == nil {
@@ -42,7 +42,6 @@ func (s scope) build(r *record, f *file, j *job) *result {
 	}
 	res.took = time.Since(start)
 	if s.staging != nil {
-		res.gone = res.value == nil && j.own == nil && errors.Is(res.err, fs.ErrNotExist)
 		if res.err != nil && !res.gone {
 			_ = res.err.Error() // searches for near keys now, so that Update need not
 		}
@@ -97,7 +96,10 @@ func (j *job) substitute(res, before *result) {
 	if value := j.decodeBeneath(j.record.as); value != nil {
 		res.value, res.shows, res.err = value, res.edition, j.inOwnMount(res.err)
 	}
-	if res.value == nil && j.m.options.Placeholders && (before == nil || before.shows.location != "") {
+	if res.value != nil || before != nil && before.shows.location == "" {
+		return
+	}
+	if res.gone = j.replacing && j.own == nil && errors.Is(res.err, fs.ErrNotExist); !res.gone && j.m.options.Placeholders {
 		j.placeholder(res)
 	}
 }

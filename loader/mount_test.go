@@ -246,3 +246,11 @@ func TestAFileAddedAfterMountingIsFoundWithoutWatch(t *testing.T) {
 	_, err = g.Load("dlc/d.txt.tags")
 	mentions(t, err, "not found")
 }
+
+func TestAnUnmountedTextureDoesNotBecomeAPlaceholder(t *testing.T) {
+	g := newGame(t, loader.Options{Placeholders: true}, files{}, files{"a.png": square(4, green)})
+	held := g.texture("a.png")
+	check(t, g.Unmount("1"))
+	_, _ = g.nextReloads()
+	equal(t, "the colour", colourOf(held.Image), green)
+}

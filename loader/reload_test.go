@@ -120,3 +120,15 @@ func TestABrokenDependencyDoesNotChangeItsUsers(t *testing.T) {
 	equal(t, "what was told", keys, "leaf.note mid.note top.note")
 	equal(t, "the result", top.All, "top(mid(new))")
 }
+
+func TestARepairIsToldAfterTheBrokenFileWasDeleted(t *testing.T) {
+	g, dir := watching(t, loader.Options{}, files{"a.note": "broken"})
+	_, err := g.Load("a.note")
+	mentions(t, err, "broken")
+	check(t, os.Remove(filepath.Join(dir, "a.note")))
+	_, err = g.nextReloads()
+	mentions(t, err, "not found")
+	save(t, dir, "a.note", "repaired")
+	_, err = g.nextReloads()
+	check(t, err)
+}
