@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"image"
+	"image/jpeg"
 	"slices"
 	"testing"
 )
@@ -121,4 +122,14 @@ func TestBMPWhoseFourthByteIsPaddingIsOpaque(t *testing.T) {
 		copy(file[22:], "\xfe\xff\xff\xff") // two rows, top first
 		wantPix(t, mustDecode(t, file, "").Layers[0][0].Pix, []byte{3, 2, 1, 255, 6, 5, 4, 255}, 0)
 	}
+}
+
+func TestAJPEGWithARareChromaRatioSaysWhatToExport(t *testing.T) {
+	var file bytes.Buffer
+	if err := jpeg.Encode(&file, image.NewRGBA(image.Rect(0, 0, 24, 8)), nil); err != nil {
+		t.Fatal(err)
+	}
+	const lumaFactors = 11 // from the start of the frame's header
+	file.Bytes()[bytes.Index(file.Bytes(), []byte("\xff\xc0"))+lumaFactors] = 0x31
+	wantError(t, file.Bytes(), "", "subsampling ratio; export it as PNG")
 }

@@ -3,6 +3,8 @@ package texture
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
+	"fmt"
 	"image/jpeg"
 
 	"github.com/satchel/satchel/formats"
@@ -11,7 +13,9 @@ import (
 func decodeJPEG(data []byte, limits formats.Limits) (*Image, error) {
 	// Each block of 64 pixels takes a bit at the least.
 	src, err := library{jpeg.DecodeConfig, jpeg.Decode, 8 * 64}.read(data, limits)
-	if err != nil {
+	if _, rare := errors.AsType[jpeg.UnsupportedError](err); rare {
+		return nil, fmt.Errorf("%w; export it as PNG, or as an 8-bit RGB JPEG with 4:4:4 or 4:2:0 chroma", err)
+	} else if err != nil {
 		return nil, err
 	}
 	return upright(From(src), jpegEXIF(data)), nil
