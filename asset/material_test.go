@@ -68,7 +68,7 @@ func TestUniformThatDoesNotFitIsALoadError(t *testing.T) {
 }
 
 func TestMTLLoadsWholeOrByNameAndWithoutMissingTextures(t *testing.T) {
-	m := textFiles{"a.mtl": "newmtl brick\nmap_Kd C:\\art\\Red.png\nnorm lost.png\nnewmtl Blue paint\nKd 0 0 1\nd 0.2", "red.png": redDot}.mount(t)
+	m := textFiles{"a.mtl": "newmtl brick\nKd 0 0 0\nmap_Kd C:\\art\\Red.png\nnorm lost.png\nnewmtl Blue paint\nKd 0 0 1\nd 0.2", "red.png": redDot}.mount(t)
 	whole := loader.Must(m.Load("a.mtl")).(*asset.Material)
 	if len(whole.Library) != 2 || len(whole.Textures) != 1 || drawnBy(t, whole, nil) != (color.RGBA{255, 0, 0, 255}) {
 		t.Errorf("got %+v", whole)

@@ -139,14 +139,10 @@ func (p *painter) transform(geometry *mesh.Mesh, m *Material, view *mesh.Matrix,
 	if lie, ok := m.Maps["diffuse"]; ok { // whose V runs upwards
 		scale, offset = [2]float32(lie.Scale[:2]), [2]float32{lie.Offset[0], 1 - lie.Scale[1] - lie.Offset[1]}
 	}
-	color := m.Color
-	if !p.linear && m.Textures["diffuse"] != nil && [3]float32(color[:3]) == [3]float32{} {
-		color = [4]float32{1, 1, 1, color[3]} // Maya's MTL files give every textured material "Kd 0 0 0"
-	}
 	p.corners = slices.Grow(p.corners[:0], len(geometry.Positions))[:len(geometry.Positions)]
 	for i, position := range geometry.Positions {
 		c := &p.corners[i]
-		*c = modelCorner{position: view.Apply(position), color: color, shade: [2]float32{1, 1}}
+		*c = modelCorner{position: view.Apply(position), color: m.Color, shade: [2]float32{1, 1}}
 		if i < len(geometry.Normals) {
 			n := mesh.Unit(turn.Apply(geometry.Normals[i]))
 			lit := (1 - ambient) * (n[0]*p.light[0] + n[1]*p.light[1] + n[2]*p.light[2])

@@ -179,6 +179,9 @@ func (p *mtlParser) settle() {
 	for i, v := range m.Uniform("Diffuse") {
 		m.Color[i] = float32(v)
 	}
+	if m.Maps["diffuse"].File != "" && [3]float32(m.Color[:3]) == [3]float32{} {
+		m.Color = [4]float32{1, 1, 1, 1} // Maya gives every textured material "Kd 0 0 0"
+	}
 	if d := m.Uniform("Opacity"); d != nil {
 		m.Color[3] = float32(d[0])
 	} else if tr := m.Uniform("Transparency"); tr != nil {
