@@ -2,6 +2,7 @@ package formats
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/satchel/satchel/platform"
@@ -67,7 +68,7 @@ func variantLocale(s string) string {
 	for _, p := range parts[1:] {
 		isRegion := len(p) == 2 && strings.Trim(p, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "" ||
 			len(p) == 3 && strings.Trim(p, "0123456789") == ""
-		if !isRegion && !strings.Contains(" Arab Cyrl Deva Hans Hant Latn ", " "+p+" ") {
+		if !isRegion && !slices.Contains([]string{"Arab", "Cyrl", "Deva", "Hans", "Hant", "Latn"}, p) {
 			return ""
 		}
 	}

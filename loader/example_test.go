@@ -3,7 +3,6 @@ package loader_test
 import (
 	"context"
 	"fmt"
-	"log"
 	"testing/fstest"
 
 	"github.com/satchel/satchel/asset"
@@ -25,7 +24,7 @@ func ExampleLoad() {
 
 	model, err := loader.Load("model/test.obj")
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Println(len(model.(*asset.Model).Parts[0].Indices)/3, "triangles")
 
@@ -54,14 +53,14 @@ func ExampleManager_Mount() {
 	help := func(key string) { fmt.Println(*loader.Must(loader.From[string](m, key))) }
 
 	if err := m.MountFS("base", embedded); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	help("assets/text/help.txt")
 	m.SetLocale("de-AT")
 	help("assets/text/help.txt")
 
 	if err := m.MountFS("pirates", fstest.MapFS{"help.txt": {Data: []byte("Arr")}}, loader.At("assets/text")); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	help("assets/text/help.txt")
 	help("base:assets/text/help.txt")

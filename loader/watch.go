@@ -122,7 +122,7 @@ func (m *Manager) touch(c watch.Change, reopen bool) {
 				continue
 			}
 			var err error
-			if folder, ok := mt.Container.(formats.Refresher); ok && isFolder(mt.path) && !(reopen && slices.Contains(paths, ".")) {
+			if folder, ok := mt.Container.(formats.Refresher); ok && isFolder(mt.path) && (!reopen || !slices.Contains(paths, ".")) {
 				err = folder.Refresh(paths)
 			} else if reopen {
 				next.mounts[i], err = m.reopen(mt, next.Over(next.Mounts[:i]))
