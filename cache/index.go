@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 )
 
 // Index maps a name and a Go type to a value. Reading takes no lock and
@@ -16,7 +17,8 @@ type Index[V any] struct {
 	count int
 }
 
-// table is open-addressed: its length is a power of two, and at least half of it is empty.
+// table is open-addressed: its length is a power of two, and at least three
+// quarters of it are empty, since each extra probe is a mispredicted branch.
 type table[V any] []atomic.Pointer[row[V]]
 
 type row[V any] struct {
@@ -28,13 +30,20 @@ type row[V any] struct {
 
 var seed = maphash.MakeSeed()
 
+// identity returns the word of an interface that tells one type from another. Comparing the interfaces takes a call.
+func identity(typ *reflect.Type) uintptr { return (*[2]uintptr)(unsafe.Pointer(typ))[1] }
+
+func hashOf(name string, typ reflect.Type) uint64 {
+	return maphash.String(seed, name) ^ uint64(identity(&typ)>>5)
+}
+
 // Get returns what was put under name and typ, or nil.
 func (x *Index[V]) Get(name string, typ reflect.Type) *V {
 	t := x.table.Load()
 	if t == nil {
 		return nil
 	}
-	if r, _ := t.find(maphash.String(seed, name), name, typ); r != nil {
+	if r, _ := t.find(hashOf(name, typ), name, typ); r != nil {
 		return r.value
 	}
 	return nil
@@ -44,7 +53,7 @@ func (x *Index[V]) Get(name string, typ reflect.Type) *V {
 func (t table[V]) find(hash uint64, name string, typ reflect.Type) (*row[V], uint64) {
 	mask := uint64(len(t) - 1)
 	for i := hash & mask; ; i = (i + 1) & mask {
-		if r := t[i].Load(); r == nil || r.hash == hash && r.typ == typ && r.name == name {
+		if r := t[i].Load(); r == nil || r.hash == hash && identity(&r.typ) == identity(&typ) && r.name == name {
 			return r, i
 		}
 	}
@@ -54,10 +63,10 @@ func (t table[V]) find(hash uint64, name string, typ reflect.Type) (*row[V], uin
 func (x *Index[V]) Put(name string, typ reflect.Type, v *V) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if t := x.table.Load(); t == nil || 2*x.count >= len(*t) {
+	if t := x.table.Load(); t == nil || 4*x.count >= len(*t) {
 		x.rebuild(func(string, reflect.Type, *V) bool { return false })
 	}
-	x.insert(*x.table.Load(), &row[V]{maphash.String(seed, name), name, typ, v})
+	x.insert(*x.table.Load(), &row[V]{hashOf(name, typ), name, typ, v})
 }
 
 func (x *Index[V]) insert(t table[V], r *row[V]) {
@@ -76,7 +85,7 @@ func (x *Index[V]) DeleteFunc(drop func(name string, typ reflect.Type, v *V) boo
 
 func (x *Index[V]) rebuild(drop func(string, reflect.Type, *V) bool) {
 	size := 64
-	for size < 4*x.count {
+	for size < 8*x.count {
 		size *= 2
 	}
 	next := make(table[V], size)
