@@ -1,11 +1,12 @@
 package cache
 
 import (
-	"hash/maphash"
 	"reflect"
 	"sync"
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/zeebo/xxh3"
 )
 
 // Index maps a name and a Go type to a value. Reading takes no lock and
@@ -28,13 +29,16 @@ type row[V any] struct {
 	value *V
 }
 
-var seed = maphash.MakeSeed()
-
 // identity returns the word of an interface that tells one type from another. Comparing the interfaces takes a call.
 func identity(typ *reflect.Type) uintptr { return (*[2]uintptr)(unsafe.Pointer(typ))[1] }
 
 func hashOf(name string, typ reflect.Type) uint64 {
-	return maphash.String(seed, name) ^ uint64(identity(&typ)>>5)
+	return xxh3.HashString(name) ^ uint64(identity(&typ)>>5)
+}
+
+// same spares a constant key the call that compares bytes.
+func same(a, b string) bool {
+	return unsafe.StringData(a) == unsafe.StringData(b) && len(a) == len(b) || a == b
 }
 
 // Get returns what was put under name and typ, or nil.
@@ -53,7 +57,7 @@ func (x *Index[V]) Get(name string, typ reflect.Type) *V {
 func (t table[V]) find(hash uint64, name string, typ reflect.Type) (*row[V], uint64) {
 	mask := uint64(len(t) - 1)
 	for i := hash & mask; ; i = (i + 1) & mask {
-		if r := t[i].Load(); r == nil || r.hash == hash && identity(&r.typ) == identity(&typ) && r.name == name {
+		if r := t[i].Load(); r == nil || r.hash == hash && identity(&r.typ) == identity(&typ) && same(r.name, name) {
 			return r, i
 		}
 	}

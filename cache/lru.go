@@ -47,18 +47,17 @@ func NewLRU[V any](budget int64) *LRU[V] {
 
 // Get returns an item's value, or nil if it is empty.
 func (c *LRU[V]) Get(it *Item[V]) *V {
-	if it.used.Load() != c.epoch.Load() {
-		c.use(it)
+	if !c.Recent(it) {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.order.Get(it)
+		it.used.Store(c.epoch.Load())
 	}
-	return it.value.Load()
+	return it.Peek()
 }
 
-func (c *LRU[V]) use(it *Item[V]) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.order.Get(it)
-	it.used.Store(c.epoch.Load())
-}
+// Recent reports whether Get would do no more than Peek. Unlike Get, both are inlined.
+func (c *LRU[V]) Recent(it *Item[V]) bool { return it.used.Load() == c.epoch.Load() }
 
 // Put fills an item, and reports whether anything was evicted. A value that
 // costs more than the whole budget is evicted at once, and leaves the others alone.

@@ -68,7 +68,10 @@ func (k Key[T]) From(m *Manager) (*T, error) { return From[T](m, string(k)) }
 func (m *Manager) load(key string, as reflect.Type) (any, error) {
 	v := m.view.Load()
 	if r := v.index.Get(key, as); r != nil {
-		if res := m.cache.Get(&r.item); res != nil && res.checked.Load() >= v.layout {
+		if !m.cache.Recent(&r.item) {
+			m.cache.Get(&r.item)
+		}
+		if res := r.item.Peek(); res != nil && res.checked.Load() >= v.layout {
 			m.hits.Raise()
 			return res.value, nil
 		}
