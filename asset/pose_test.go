@@ -12,7 +12,7 @@ import (
 
 	"github.com/satchel/satchel/asset"
 	"github.com/satchel/satchel/formats/bpkg"
-	"github.com/satchel/satchel/formats/mesh/meshtest"
+	"github.com/satchel/satchel/internal/meshtest"
 	"github.com/satchel/satchel/loader"
 )
 

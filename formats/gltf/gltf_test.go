@@ -14,7 +14,7 @@ import (
 	"github.com/satchel/satchel/formats"
 	"github.com/satchel/satchel/formats/gltf"
 	"github.com/satchel/satchel/formats/mesh"
-	"github.com/satchel/satchel/formats/mesh/meshtest"
+	"github.com/satchel/satchel/internal/meshtest"
 )
 
 // buffer has 4 positions, each followed by a normal, at 0; byte indices at 96;

@@ -13,7 +13,7 @@ import (
 
 	"github.com/satchel/satchel/formats"
 	"github.com/satchel/satchel/formats/mesh"
-	"github.com/satchel/satchel/formats/mesh/meshtest"
+	"github.com/satchel/satchel/internal/meshtest"
 )
 
 func TestMain(m *testing.M) {

@@ -8,7 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/satchel/satchel/formats/mesh"
-	"github.com/satchel/satchel/formats/mesh/meshtest"
+	"github.com/satchel/satchel/internal/meshtest"
 )
 
 const half = math.Sqrt2 / 2

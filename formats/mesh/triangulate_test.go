@@ -8,7 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/satchel/satchel/formats/mesh"
-	"github.com/satchel/satchel/formats/mesh/meshtest"
+	"github.com/satchel/satchel/internal/meshtest"
 )
 
 // checkCover triangulates an outline of x, y pairs, turned into each of three planes and both

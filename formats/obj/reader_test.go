@@ -15,8 +15,8 @@ import (
 
 	"github.com/satchel/satchel/formats"
 	"github.com/satchel/satchel/formats/mesh"
-	"github.com/satchel/satchel/formats/mesh/meshtest"
 	"github.com/satchel/satchel/formats/obj"
+	"github.com/satchel/satchel/internal/meshtest"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 
 	"github.com/satchel/satchel/formats"
 	"github.com/satchel/satchel/formats/mesh"
-	"github.com/satchel/satchel/formats/mesh/meshtest"
 	"github.com/satchel/satchel/formats/stl"
+	"github.com/satchel/satchel/internal/meshtest"
 )
 
 const text = "solid\n facet normal 0 0 0\n  outer loop\n   vertex 0 0 0\n   vertex 2.5 0 0\n   vertex 0 1 0\n  endloop\n endfacet\nendsolid\n"
