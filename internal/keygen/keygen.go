@@ -47,7 +47,7 @@ func Write(s *build.Sources, output, pkg string) (*Result, error) {
 	neighbour, taken := neighbours(output)
 	pkg = cmp.Or(pkg, neighbour, packageName(output))
 	name(keys, taken)
-	text, err := source(pkg, keys)
+	text, err := source(pkg, keys, taken)
 	if err == nil && !bytes.Equal(old, text) {
 		err = stage.Output{Path: output}.Write(func(path string) error { return os.WriteFile(path, text, 0o666) })
 	}

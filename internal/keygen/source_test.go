@@ -46,7 +46,7 @@ func FuzzSource(f *testing.F) {
 	f.Add("a.png|A.png|a_png|APng_2|a png.png|func|_|.|\"; panic(1) //|`|*/|\n|\xff|\ufeff|ǆ|ß|٣|Taken|loader|asset")
 	f.Fuzz(func(t *testing.T, joined string) {
 		names := strings.Split(joined, "|")
-		text, err := source("assets", named(names...))
+		text, err := source("assets", named(names...), nil)
 		if formatted, _ := format.Source(text); err != nil || !bytes.Equal(text, formatted) {
 			t.Fatalf("%v:\n%s", err, text)
 		}
