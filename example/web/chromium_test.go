@@ -132,6 +132,26 @@ func (p *tab) text(expression string) string {
 	return answer.Result.Value
 }
 
+// threadTime is the CPU time that the page's thread has used, which other processes hardly disturb.
+func (p *tab) threadTime() time.Duration {
+	p.t.Helper()
+	var answer struct {
+		Metrics []struct {
+			Name  string
+			Value float64
+		}
+	}
+	p.call("Performance.enable", nil, &answer)
+	p.call("Performance.getMetrics", nil, &answer)
+	for _, m := range answer.Metrics {
+		if m.Name == "ThreadTime" {
+			return time.Duration(m.Value * float64(time.Second))
+		}
+	}
+	p.t.Fatal("Chromium reports no ThreadTime")
+	return 0
+}
+
 func (p *tab) screenshot() image.Image {
 	p.t.Helper()
 	var answer struct{ Data []byte }

@@ -28,10 +28,11 @@ type report struct {
 	Corner          [4]byte
 	Steps           int
 	Returned, Drawn time.Duration
+	CPU             time.Duration // of the page's thread, until drawn
 }
 
 // serveProbe serves the probe with a folder's PNG files, cooked in assets.bpkg and as they are in raw.bpkg.
-func serveProbe(t testing.TB, sprites string) (run func(t testing.TB, way string) report) {
+func serveProbe(t testing.TB, sprites string) (run func(t testing.TB, way string, warmUp time.Duration) report) {
 	site := t.TempDir()
 	if err := buildSite(site, "./testdata/probe"); err != nil {
 		t.Fatal(err)
@@ -46,9 +47,14 @@ func serveProbe(t testing.TB, sprites string) (run func(t testing.TB, way string
 		http.FileServer(http.Dir(site)).ServeHTTP(w, r)
 	}))
 	t.Cleanup(server.Close)
-	return func(t testing.TB, way string) (r report) {
+	return func(t testing.TB, way string, warmUp time.Duration) (r report) {
 		p := openTab(t, server.URL+"/?way="+way, image.Pt(64, 64))
+		p.until("the probe runs", func() bool { return p.text("globalThis.running") != "" })
+		time.Sleep(warmUp)
+		before := p.threadTime()
+		p.text("globalThis.start = true")
 		p.until("the probe reports", func() bool { return json.Unmarshal([]byte(p.text("globalThis.report")), &r) == nil })
+		r.CPU = p.threadTime() - before
 		p.call("Page.navigate", object{"url": "about:blank"}, new(struct{})) // so that it stops drawing
 		return r
 	}
@@ -69,7 +75,7 @@ func TestLoadingSharesTheBrowsersOneThread(t *testing.T) {
 	run := serveProbe(t, sprites)
 	for way, name := range map[string]string{"load": "Load inside Update", "wait": "Wait inside Update", "preload": "frames during Preload"} {
 		t.Run(name, func(t *testing.T) {
-			r := run(t, way)
+			r := run(t, way, 0)
 			if r.Sprites != count || r.Corner != [4]byte{count - 1, 0, 0, 0xff} {
 				t.Errorf("got %+v", r)
 			}
@@ -94,8 +100,10 @@ func BenchmarkSprites(b *testing.B) {
 	run, times := serveProbe(b, sprites), map[string][]time.Duration{}
 	for b.Loop() {
 		for _, way := range []string{"plain", "wait"} {
-			r := run(b, way+"&warm=4s")
-			times[way+"-returned"], times[way+"-drawn"] = append(times[way+"-returned"], r.Returned), append(times[way+"-drawn"], r.Drawn)
+			r := run(b, way, 4*time.Second) // for the browser to finish starting
+			for measure, d := range map[string]time.Duration{"-returned": r.Returned, "-drawn": r.Drawn, "-cpu": r.CPU} {
+				times[way+measure] = append(times[way+measure], d)
+			}
 		}
 	}
 	median := func(name string) float64 {
@@ -103,7 +111,7 @@ func BenchmarkSprites(b *testing.B) {
 		b.ReportMetric(ms, name+"-ms")
 		return ms
 	}
-	for _, until := range []string{"returned", "drawn"} {
-		b.ReportMetric(median("plain-"+until)/median("wait-"+until), until+"-ratio")
+	for _, measure := range []string{"returned", "drawn", "cpu"} {
+		b.ReportMetric(median("plain-"+measure)/median("wait-"+measure), measure+"-ratio")
 	}
 }

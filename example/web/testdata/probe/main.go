@@ -1,7 +1,7 @@
 //go:build js
 
-// Probe loads every sprite in one of several ways, inside a running game, and
-// leaves a report in the page's global variable "report".
+// Probe loads every sprite in one of several ways, inside a running game, once the
+// page's global variable "start" is set. It leaves a report in the variable "report".
 package main
 
 import (
@@ -29,9 +29,7 @@ type report struct {
 
 type game struct {
 	way      string
-	warmUp   time.Duration
-	opened   time.Time // at the first Update
-	files    [][]byte  // for the plain way
+	files    [][]byte // for the plain way
 	started  time.Time
 	batch    *loader.Batch
 	progress float64
@@ -42,7 +40,6 @@ type game struct {
 func main() {
 	g := new(game)
 	flag.StringVar(&g.way, "way", "", "load, wait, preload or plain")
-	flag.DurationVar(&g.warmUp, "warm", 0, "how long to run first, for the browser to finish starting")
 	flag.Parse()
 	if g.way == "plain" { // as if they were embedded: the download is not timed
 		m := loader.New(loader.Options{})
@@ -56,9 +53,9 @@ func main() {
 
 func (g *game) Update() error {
 	switch {
-	case g.opened.IsZero():
-		g.opened = time.Now()
-	case g.started.IsZero() && time.Since(g.opened) >= g.warmUp:
+	case !js.Global().Get("start").Truthy():
+		js.Global().Set("running", true)
+	case g.started.IsZero():
 		g.started = time.Now()
 		g.begin()
 	case g.batch != nil:
