@@ -6,8 +6,6 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/tailscale/hujson"
-
 	"github.com/satchel/satchel/formats"
 )
 
@@ -26,11 +24,7 @@ func JSON(data []byte) (*Doc, error) {
 	if err := formats.UnmarshalJSON(text, new(json.RawMessage)); err != nil {
 		return nil, err
 	}
-	// Comments become spaces, so lines keep their numbers.
-	if text, err = hujson.Standardize(append(bytes.Clone(text), '\n')); err != nil {
-		return nil, err
-	}
-	if doc := standardJSON(string(text)); doc != nil {
+	if doc := standardJSON(string(formats.StandardJSON(text))); doc != nil {
 		return doc, nil
 	}
 	return nil, errors.New("invalid JSON")
