@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/satchel/satchel/formats"
+	"github.com/satchel/satchel/internal/sorting"
 	"github.com/satchel/satchel/resolve"
 )
 
@@ -195,7 +196,7 @@ func (d *folder) children() []fs.DirEntry {
 		}
 		children = append(children, c)
 	}
-	slices.SortStableFunc(children, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	sorting.Stable(children, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	return slices.CompactFunc(children, func(a, b fs.DirEntry) bool { return a.Name() == b.Name() }) // of Art/a.png and art/a.png
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/satchel/satchel/formats"
 	"github.com/satchel/satchel/internal/gpu"
 	"github.com/satchel/satchel/internal/parallel"
+	"github.com/satchel/satchel/internal/sorting"
 	"github.com/satchel/satchel/resolve"
 )
 
@@ -45,7 +46,7 @@ func (b *Batch) plan() ([]task, error) {
 	for i := range tasks {
 		tasks[i].rank = rank(tasks[i].Found)
 	}
-	slices.SortFunc(tasks, func(a, b task) int { return cmp.Compare(b.rank, a.rank) })
+	sorting.Sort(tasks, func(a, b task) int { return cmp.Compare(b.rank, a.rank) })
 	return tasks, err
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/satchel/satchel/formats"
 	"github.com/satchel/satchel/internal/parallel"
+	"github.com/satchel/satchel/internal/sorting"
 )
 
 // listing holds what each key means, in the order of the folded keys.
@@ -63,7 +64,7 @@ func (n *Namespace) eachKey(strict bool, expect func(entries int), do func(folde
 			rows = append(rows, row{formats.Fold(entries[j].Key), i, &entries[j]})
 		}
 	}
-	slices.SortFunc(rows, func(a, b row) int {
+	sorting.Sort(rows, func(a, b row) int {
 		if c := strings.Compare(a.folded, b.folded); c != 0 {
 			return c
 		}
@@ -203,7 +204,7 @@ func (n *Namespace) MatchSkimmed(patterns ...string) ([]*Found, error) {
 		}
 		errs = append(errs, patternError{pattern, err})
 	}
-	slices.SortFunc(all, func(a, b *Found) int { return strings.Compare(a.String(), b.String()) })
+	sorting.Sort(all, func(a, b *Found) int { return strings.Compare(a.String(), b.String()) })
 	return slices.CompactFunc(all, func(a, b *Found) bool { return a.String() == b.String() }), errors.Join(errs...)
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/satchel/satchel/formats"
 	"github.com/satchel/satchel/internal/parallel"
+	"github.com/satchel/satchel/internal/sorting"
 	"github.com/satchel/satchel/platform"
 )
 
@@ -27,7 +28,7 @@ func (n *Namespace) Merged() ([]Found, error) {
 		for _, l := range layers {
 			variants = n.overlay(variants, l)
 		}
-		slices.SortFunc(variants, func(a, b Found) int {
+		sorting.Sort(variants, func(a, b Found) int {
 			return cmp.Or(strings.Compare(a.Key, b.Key), strings.Compare(a.Locale, b.Locale), cmp.Compare(a.Platform, b.Platform))
 		})
 		all = append(all, variants...)
@@ -102,7 +103,7 @@ func overlaps(variants []Found) (cases []formats.Entry) {
 			cases = append(cases, formats.Entry{Platform: mask, Locale: locale})
 		}
 	}
-	slices.SortFunc(cases, func(a, b formats.Entry) int { return cmp.Or(compare(&a, &b, ""), strings.Compare(a.Locale, b.Locale)) })
+	sorting.Sort(cases, func(a, b formats.Entry) int { return cmp.Or(compare(&a, &b, ""), strings.Compare(a.Locale, b.Locale)) })
 	return cases
 }
 

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/satchel/satchel/formats"
+	"github.com/satchel/satchel/internal/sorting"
 )
 
 // NotFoundError says that nothing has a key. It wraps [fs.ErrNotExist].
@@ -109,7 +110,7 @@ func (l *listing) near(folded string) []string {
 			found = append(found, candidate{l.winners[i].Key, distance})
 		}
 	}
-	slices.SortStableFunc(found, func(a, b candidate) int { return cmp.Compare(a.distance, b.distance) })
+	sorting.Stable(found, func(a, b candidate) int { return cmp.Compare(a.distance, b.distance) })
 	var quoted []string
 	for _, c := range found[:min(len(found), 3)] {
 		quoted = append(quoted, fmt.Sprintf("%q", c.key))

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/satchel/satchel/formats"
+	"github.com/satchel/satchel/internal/sorting"
 	"github.com/satchel/satchel/platform"
 )
 
@@ -139,7 +140,7 @@ func (n *Namespace) Versions(key string) ([]Found, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", m.Location, err)
 		}
-		slices.SortStableFunc(entries, func(a, b formats.Entry) int { return compare(&a, &b, top.Key) })
+		sorting.Stable(entries, func(a, b formats.Entry) int { return compare(&a, &b, top.Key) })
 		for _, e := range entries {
 			if e.Removed {
 				versions = slices.DeleteFunc(versions, func(f Found) bool { return sameVariant(&f.Entry, &e) })

@@ -3,9 +3,9 @@ package remote
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/satchel/satchel/formats/bpkg"
+	"github.com/satchel/satchel/internal/sorting"
 )
 
 const (
@@ -59,14 +59,14 @@ func (s *blockStore) prefetch(ctx context.Context, blocks []bpkg.Block) {
 			rank[b.Offset], total, wanted = len(wanted), total+b.Size, append(wanted, b)
 		}
 	}
-	slices.SortFunc(wanted, func(a, b bpkg.Block) int { return cmp.Compare(a.Offset, b.Offset) })
+	sorting.Sort(wanted, func(a, b bpkg.Block) int { return cmp.Compare(a.Offset, b.Offset) })
 	runs := merge(wanted, min(max(total/parallelRequests+1, minSpan), maxSpan))
 	for _, run := range runs {
 		for _, b := range run { // a run is as urgent as its most urgent block
 			rank[run[0].Offset] = min(rank[run[0].Offset], rank[b.Offset])
 		}
 	}
-	slices.SortFunc(runs, func(a, b []bpkg.Block) int { return rank[a[0].Offset] - rank[b[0].Offset] })
+	sorting.Sort(runs, func(a, b []bpkg.Block) int { return rank[a[0].Offset] - rank[b[0].Offset] })
 	for _, run := range runs {
 		planned := &span{ctx, run}
 		s.plan.queue = append(s.plan.queue, planned)

@@ -11,6 +11,7 @@ import (
 	"github.com/satchel/satchel/formats"
 	"github.com/satchel/satchel/formats/fres"
 	"github.com/satchel/satchel/internal/parallel"
+	"github.com/satchel/satchel/internal/sorting"
 	"github.com/satchel/satchel/internal/vfs"
 )
 
@@ -58,7 +59,7 @@ func newSurvey(files *vfs.Index, old *survey, changed []string) (*survey, error)
 	for _, dir := range dirs {
 		s.note(dir)
 	}
-	slices.SortFunc(s.descriptors, func(a, b *descriptor) int {
+	sorting.Sort(s.descriptors, func(a, b *descriptor) int {
 		return cmp.Or(libraryRank(a.dir.Path)-libraryRank(b.dir.Path), cmp.Compare(a.dir.Path, b.dir.Path), cmp.Compare(a.base, b.base))
 	})
 	if err := s.load(old, changed); err != nil {
@@ -185,7 +186,7 @@ func (s *survey) declaring(folded string) []*descriptor {
 		return s.batches
 	}
 	all := slices.Concat(s.singles[folded], s.batches)
-	slices.SortFunc(all, func(a, b *descriptor) int { return a.order - b.order })
+	sorting.Sort(all, func(a, b *descriptor) int { return a.order - b.order })
 	return all
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/satchel/satchel/formats"
 	"github.com/satchel/satchel/formats/fres"
 	"github.com/satchel/satchel/internal/parallel"
+	"github.com/satchel/satchel/internal/sorting"
 	"github.com/satchel/satchel/internal/vfs"
 )
 
@@ -102,7 +103,7 @@ func (t *Tree) list(skim bool) ([]formats.Entry, error) {
 		return nil, err
 	}
 	var files []file
-	slices.SortFunc(dirs, func(a, b *vfs.Dir) int { return cmp.Compare(a.Path, b.Path) })
+	sorting.Sort(dirs, func(a, b *vfs.Dir) int { return cmp.Compare(a.Path, b.Path) })
 	for _, dir := range dirs {
 		for _, base := range slices.Sorted(slices.Values(dir.Files)) {
 			files = append(files, file{dir, base})

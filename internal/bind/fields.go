@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/satchel/satchel/internal/sorting"
 )
 
 // Field is a struct's field, or one promoted from an embedded struct.
@@ -64,7 +66,7 @@ func Fields(t reflect.Type, tag string) []Field {
 		}
 		return 2*len(f.index) + 1
 	}
-	slices.SortStableFunc(all, func(a, b Field) int { return cmp.Or(strings.Compare(a.Name, b.Name), rank(a)-rank(b)) })
+	sorting.Stable(all, func(a, b Field) int { return cmp.Or(strings.Compare(a.Name, b.Name), rank(a)-rank(b)) })
 	var fields []Field
 	for i, f := range all {
 		hidden := i > 0 && all[i-1].Name == f.Name
@@ -73,7 +75,7 @@ func Fields(t reflect.Type, tag string) []Field {
 			fields = append(fields, f)
 		}
 	}
-	slices.SortFunc(fields, func(a, b Field) int { return slices.Compare(a.index, b.index) })
+	sorting.Sort(fields, func(a, b Field) int { return slices.Compare(a.index, b.index) })
 	fieldsCache.Store(fieldsKey{t, tag}, fields)
 	return fields
 }
