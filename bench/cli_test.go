@@ -26,7 +26,7 @@ func BenchmarkRebuild(b *testing.B) {
 				if err != nil {
 					b.Fatal(err)
 				}
-				saveSprite(b, filepath.Join(folder, fmt.Sprint(i/len(keys)), key), append(file, mark...))
+				saveFile(b, filepath.Join(folder, fmt.Sprint(i/len(keys)), key), append(file, mark...))
 			}
 			for i := range 10_000 {
 				put(i, fmt.Sprint(i))

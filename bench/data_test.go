@@ -11,75 +11,38 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/satchel/satchel/asset"
 	"github.com/satchel/satchel/formats"
 	"github.com/satchel/satchel/formats/assetdb"
-	"github.com/satchel/satchel/formats/bpkg"
 	"github.com/satchel/satchel/loader"
 )
 
-// dataFile is one file in a folder, a pack and a database.
-type dataFile struct{ key, dir string }
-
-func newDataFile(b *testing.B, key string, data []byte) dataFile {
-	f := dataFile{key, b.TempDir()}
-	items := []formats.Item{{Entry: formats.Entry{Key: key, Path: key, Type: formats.TypeOf(key)}, Read: func() ([]byte, error) { return data, nil }}}
-	for _, err := range []error{
-		os.Mkdir(f.in("folder"), 0o777), os.WriteFile(filepath.Join(f.in("folder"), key), data, 0o666),
-		bpkg.Write(f.in("bpkg"), items, formats.WriteOptions{}), assetdb.Write(f.in("db"), items, formats.WriteOptions{}),
-	} {
-		if err != nil {
-			b.Fatal(err)
-		}
-	}
-	return f
-}
-
-func (f dataFile) in(container string) string { return filepath.Join(f.dir, container) }
-
-// raceData times mounting each container and loading f as a T, in turn with
-// reading the loose file and giving it to plain.
-func raceData[T any](b *testing.B, f dataFile, plain func(data []byte) error, containers ...string) {
-	for _, container := range containers {
-		b.Run(container, func(b *testing.B) {
-			var ours, theirs []time.Duration
-			for b.Loop() {
-				runtime.GC() // so that neither side pays for the other's garbage
-				start := time.Now()
-				m := loader.New(loader.Options{CacheDir: f.in("cache")})
-				if err := m.Mount(f.in(container)); err != nil {
-					b.Fatal(err)
-				}
-				loader.Must(loader.From[T](m, f.key))
-				ours = append(ours, time.Since(start))
-				m.Close()
-
-				runtime.GC()
-				start = time.Now()
-				if err := plain(loader.Must(os.ReadFile(filepath.Join(f.in("folder"), f.key)))); err != nil {
-					b.Fatal(err)
-				}
-				theirs = append(theirs, time.Since(start))
+// raceFile times mounting each kind of container and loading a file from it as
+// a T, beside reading the loose file and giving it to plain.
+func raceFile[T any](b *testing.B, key string, data []byte, plain func(data []byte) error, kinds ...string) {
+	one := files{key: data}
+	folder := one.folder(b)
+	for _, kind := range kinds {
+		b.Run(kind, func(b *testing.B) {
+			location := folder
+			switch kind {
+			case "bpkg":
+				location = one.pack(b)
+			case "db":
+				location = filepath.Join(b.TempDir(), "assets.db")
+				check(b, assetdb.Write(location, one.items(), formats.WriteOptions{}))
 			}
-			slices.Sort(ours)
-			slices.Sort(theirs)
-			middle := len(ours) / 2
-			b.ReportMetric(float64(ours[middle]), "ns/op")
-			b.ReportMetric(float64(theirs[middle])/float64(ours[middle]), "x-plain")
+			race(b, timed(b, func() error { return plain(loader.Must(os.ReadFile(filepath.Join(folder, key)))) }), mounted(b, location, loading[T](key)))
 		})
 	}
 }
 
 func raceJSON[T any](b *testing.B, value T) {
-	f := newDataFile(b, "a.json", loader.Must(json.Marshal(value)))
-	raceData[T](b, f, func(data []byte) error { return json.Unmarshal(data, new(T)) }, "folder", "bpkg", "db")
+	raceFile[T](b, "a.json", loader.Must(json.Marshal(value)), func(data []byte) error { return json.Unmarshal(data, new(T)) }, "folder", "bpkg", "db")
 }
 
 type typedArray[E any] struct {
@@ -126,7 +89,7 @@ func BenchmarkCSV(b *testing.B) {
 	for _, item := range benchItems() {
 		text = fmt.Appendf(text, "%s,%d,%v,%v\n", item.Name, item.HP, item.Weight, item.Rare)
 	}
-	raceData[[]benchItem](b, newDataFile(b, "a.csv", text), func(data []byte) error {
+	raceFile[[]benchItem](b, "a.csv", text, func(data []byte) error {
 		rows, err := csv.NewReader(bytes.NewReader(data)).ReadAll()
 		var items []benchItem
 		for _, r := range rows[1:] {
@@ -141,9 +104,8 @@ func BenchmarkCSV(b *testing.B) {
 
 // BenchmarkScript is beside os.ReadFile and a conversion to string.
 func BenchmarkScript(b *testing.B) {
-	f := newDataFile(b, "a.lua", bytes.Repeat([]byte("if door.open then walk(3) end\n"), 30_000))
 	var kept asset.Script
-	raceData[asset.Script](b, f, func(data []byte) error {
+	raceFile[asset.Script](b, "a.lua", bytes.Repeat([]byte("if door.open then walk(3) end\n"), 30_000), func(data []byte) error {
 		kept.Source = string(data)
 		return nil
 	}, "folder", "bpkg")
@@ -156,7 +118,7 @@ func BenchmarkMaterials(b *testing.B) {
 		text = fmt.Appendf(text, "newmtl m%d\nNs 250.000000\nKa 1.000000 1.000000 1.000000\nKd 0.800000 0.%06d 0.100000\n"+
 			"Ks 0.500000 0.500000 0.500000\nNi 1.450000\nd 1.000000\nillum 2\n\n", i, i)
 	}
-	raceData[asset.Material](b, newDataFile(b, "a.mtl", text), func(data []byte) error {
+	raceFile[asset.Material](b, "a.mtl", text, func(data []byte) error {
 		library, name := map[string]map[string]any{}, ""
 		lines := bufio.NewScanner(bytes.NewReader(data))
 		for lines.Scan() {

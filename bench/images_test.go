@@ -34,19 +34,13 @@ import (
 
 // raceImages times ours and plain in turn, with prepare before each.
 func raceImages(b *testing.B, prepare func(), ours, plain func() error) {
-	var times [2]time.Duration
-	for b.Loop() {
-		for i, run := range []func() error{ours, plain} {
+	prepared := func(work func() error) way {
+		return func() time.Duration {
 			prepare()
-			start := time.Now()
-			if err := run(); err != nil {
-				b.Fatal(err)
-			}
-			times[i] += time.Since(start)
+			return timed(b, work)()
 		}
 	}
-	b.ReportMetric(float64(times[0])/float64(b.N), "ns/op")
-	b.ReportMetric(float64(times[1])/float64(times[0]), "x-plain")
+	race(b, prepared(plain), prepared(ours))
 }
 
 // grainyPicture is an opaque gradient with some noise, as painted art has.

@@ -17,8 +17,6 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/satchel/satchel/asset"
-	"github.com/satchel/satchel/formats"
-	"github.com/satchel/satchel/formats/bpkg"
 	"github.com/satchel/satchel/internal/gputest"
 	"github.com/satchel/satchel/internal/parallel"
 	"github.com/satchel/satchel/loader"
@@ -41,32 +39,18 @@ func noteKeys(count int) (keys []string) {
 	return keys
 }
 
-func folderOfNotes(b *testing.B, keys []string) string {
-	folder := b.TempDir()
+func notes(keys []string) files {
+	f := files{}
 	for _, key := range keys {
-		saveSprite(b, filepath.Join(folder, key), bytes.Repeat([]byte(key), 20))
+		f[key] = bytes.Repeat([]byte(key), 20)
 	}
-	return folder
-}
-
-// packOf writes a pack of keys, each with the content given for it.
-func packOf(b *testing.B, keys []string, content func(i int) []byte) string {
-	pack := filepath.Join(b.TempDir(), "assets.bpkg")
-	var items []formats.Item
-	for i, key := range keys {
-		e := formats.Entry{Key: key, Path: key, Type: formats.TypeOf(key)}
-		items = append(items, formats.Item{Entry: e, Read: func() ([]byte, error) { return content(i), nil }})
-	}
-	if err := bpkg.Write(pack, items, formats.WriteOptions{}); err != nil {
-		b.Fatal(err)
-	}
-	return pack
+	return f
 }
 
 // BenchmarkCachedLoad gives the time of one load on each of one and two goroutines, beside a map behind a mutex.
 func BenchmarkCachedLoad(b *testing.B) {
 	keys := noteKeys(256)
-	m := managerOf(b, loader.Options{}, folderOfNotes(b, keys))
+	m := managerOf(b, loader.Options{}, notes(keys).folder(b))
 	var mu sync.Mutex
 	byHand := map[string]*asset.Data{}
 	for _, key := range keys {
@@ -106,19 +90,12 @@ func BenchmarkCachedLoad(b *testing.B) {
 	}
 }
 
-func percentile(values []float64, p int) float64 {
-	return slices.Sorted(slices.Values(values))[(len(values)-1)*p/100]
-}
-
-func millisecondsSince(t time.Time) float64 { return time.Since(t).Seconds() * 1000 }
-
 // BenchmarkInterfaces mounts and reads small files, where nothing hides the
 // Manager's own work, beside listing a folder and calling os.ReadFile.
 func BenchmarkInterfaces(b *testing.B) {
 	for _, count := range []int{10, 1000, 10000} {
 		keys := noteKeys(count)
-		folder := folderOfNotes(b, keys)
-		pack := packOf(b, keys, func(i int) []byte { return loader.Must(os.ReadFile(filepath.Join(folder, keys[i]))) })
+		folder, pack := notes(keys).folder(b), notes(keys).pack(b)
 		readAll := func(fsys fs.FS) error {
 			return fs.WalkDir(fsys, ".", func(key string, d fs.DirEntry, err error) error {
 				if err == nil && !d.IsDir() {
@@ -127,7 +104,7 @@ func BenchmarkInterfaces(b *testing.B) {
 				return err
 			})
 		}
-		for _, way := range []struct {
+		for _, through := range []struct {
 			name string
 			load func(*loader.Manager) error
 		}{
@@ -141,24 +118,8 @@ func BenchmarkInterfaces(b *testing.B) {
 			{"FS", func(m *loader.Manager) error { return readAll(m) }},
 		} {
 			for i, location := range []string{folder, pack} {
-				b.Run(fmt.Sprint(count, "/", way.name, "/", []string{"folder", "pack"}[i]), func(b *testing.B) {
-					var ours, plain []float64
-					for b.Loop() {
-						start := time.Now()
-						m := loader.New(loader.Options{CacheDir: folder + "-cache"})
-						err := m.Mount(location)
-						if err == nil {
-							err = way.load(m)
-						}
-						ours = append(ours, millisecondsSince(start))
-						m.Close()
-						if start = time.Now(); err != nil || readAll(os.DirFS(folder)) != nil {
-							b.Fatal(err)
-						}
-						plain = append(plain, millisecondsSince(start))
-					}
-					b.ReportMetric(percentile(ours, 50)*1e6/float64(count), "ns/file")
-					b.ReportMetric(percentile(plain, 50)/percentile(ours, 50), "x-plain")
+				b.Run(fmt.Sprint(count, "/", through.name, "/", []string{"folder", "pack"}[i]), func(b *testing.B) {
+					race(b, timed(b, func() error { return readAll(os.DirFS(folder)) }), mounted(b, location, through.load))
 				})
 			}
 		}
@@ -191,8 +152,8 @@ func tick(m *loader.Manager, screen, sprite *ebiten.Image) float64 {
 func BenchmarkHotReload(b *testing.B) {
 	for _, side := range []int{64, 2048} {
 		b.Run(fmt.Sprint(side, "px"), func(b *testing.B) {
-			folder, versions := folderOfNotes(b, noteKeys(1000)), [][]byte{gradient(side, 0), gradient(side, 1)}
-			saveSprite(b, filepath.Join(folder, "a.png"), versions[0])
+			folder, versions := notes(noteKeys(1000)).folder(b), [][]byte{gradient(side, 0), gradient(side, 1)}
+			saveFile(b, filepath.Join(folder, "a.png"), versions[0])
 			m := managerOf(b, loader.Options{}, folder)
 			if err := m.Preload(b.Context()).Wait(); err != nil || m.Watch() != nil {
 				b.Fatal("cannot load and watch: ", err)
@@ -200,7 +161,7 @@ func BenchmarkHotReload(b *testing.B) {
 			sprite, screen := loader.Must(loader.From[asset.Texture](m, "a.png")).Image, ebiten.NewImage(1, 1)
 			var took []float64
 			for shade := byte(1); b.Loop(); shade ^= 1 {
-				saveSprite(b, filepath.Join(folder, "a.png"), versions[shade])
+				saveFile(b, filepath.Join(folder, "a.png"), versions[shade])
 				start, pixel := time.Now(), []byte{^shade, 0, 0, 0}
 				for pixel[0] != shade {
 					tick(m, screen, sprite)
@@ -216,17 +177,14 @@ func BenchmarkHotReload(b *testing.B) {
 
 // levels is a pack of ten folders, each with 50 MiB of pixels: two 2048-pixel backgrounds and 288 sprites.
 func levels(b *testing.B) string {
-	var keys []string
+	f, background, sprite := files{}, gradient(2048, 0), gradient(128, 0)
 	for i := range 10 * 290 {
-		keys = append(keys, fmt.Sprintf("%d/%d.png", i/290, i%290))
-	}
-	background, sprite := gradient(2048, 0), gradient(128, 0)
-	return packOf(b, keys, func(i int) []byte {
-		if i%290 < 2 {
-			return background
+		key := fmt.Sprintf("%d/%d.png", i/290, i%290)
+		if f[key] = sprite; i%290 < 2 {
+			f[key] = background
 		}
-		return sprite
-	})
+	}
+	return f.pack(b)
 }
 
 // BenchmarkStreaming preloads 500 MiB, a level at a time, into a budget of 50 MiB while the game runs.
@@ -266,6 +224,7 @@ func BenchmarkStreaming(b *testing.B) {
 		m.Close()
 	}
 	b.ReportMetric(percentile(streaming, 50)-percentile(idle, 50), "added-ms-p50")
+	b.ReportMetric(percentile(streaming, 90)-percentile(idle, 90), "added-ms-p90")
 	b.ReportMetric(percentile(streaming, 99)-percentile(idle, 99), "added-ms-p99")
 	b.ReportMetric(float64(len(streaming))/float64(b.N), "ticks")
 	b.ReportMetric(slices.Max(gpu)/budget, "gpu/budget")

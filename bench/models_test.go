@@ -12,7 +12,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,8 +19,6 @@ import (
 	"time"
 
 	"github.com/satchel/satchel/asset"
-	"github.com/satchel/satchel/formats"
-	"github.com/satchel/satchel/formats/bpkg"
 	"github.com/satchel/satchel/formats/mesh"
 	"github.com/satchel/satchel/loader"
 )
@@ -72,69 +69,42 @@ func objText(m *mesh.Mesh, apart bool) []byte {
 
 // BenchmarkOBJ loads a million triangles, from mounting to the indexed Model with its tangents.
 func BenchmarkOBJ(b *testing.B) {
-	peer, peerName := objPeer(b)
+	peer := objPeer(b)
 	ring := knobbly(708)
 	for _, numbers := range []string{"alike", "apart"} {
 		b.Run(numbers, func(b *testing.B) {
-			folder, pack, text := b.TempDir(), filepath.Join(b.TempDir(), "a.bpkg"), objText(ring, numbers == "apart")
-			file := filepath.Join(folder, "a.obj")
-			items := []formats.Item{{Entry: formats.Entry{Key: "a.obj", Path: "a.obj", Type: formats.Model}, Read: func() ([]byte, error) { return os.ReadFile(file) }}}
-			if err := os.WriteFile(file, text, 0o666); err != nil {
-				b.Fatal(err)
+			model := files{"a.obj": objText(ring, numbers == "apart")}
+			folder, triangles := model.folder(b), 0
+			plain := func() (took time.Duration) {
+				took, triangles = peer(b, filepath.Join(folder, "a.obj"))
+				return took
 			}
-			if err := bpkg.Write(pack, items, formats.WriteOptions{}); err != nil {
-				b.Fatal(err)
+			load := func(m *loader.Manager) error {
+				if got := len(loader.Must(loader.From[asset.Model](m, "a.obj")).Parts[0].Indices) / 3; got != triangles {
+					return fmt.Errorf("%d triangles, but the peer found %d", got, triangles)
+				}
+				return nil
 			}
-			var fromText, fromPack, theirs []time.Duration
-			for b.Loop() {
-				took, triangles := peer(b, file)
-				theirs = append(theirs, took)
-				fromText, fromPack = append(fromText, timeModel(b, folder, triangles)), append(fromPack, timeModel(b, pack, triangles))
-			}
-			median := func(times []time.Duration) float64 {
-				return slices.Sorted(slices.Values(times))[len(times)/2].Seconds() * 1000
-			}
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(median(theirs), peerName+"-ms")
-			for name, ours := range map[string][]time.Duration{"text": fromText, "pack": fromPack} {
-				b.ReportMetric(median(ours), name+"-ms")
-				b.ReportMetric(median(theirs)/median(ours), name+"-x-"+peerName)
-			}
+			b.Run("text", func(b *testing.B) { race(b, plain, mounted(b, folder, load)) })
+			b.Run("pack", func(b *testing.B) { race(b, plain, mounted(b, model.pack(b), load)) })
 		})
 	}
 }
 
-func timeModel(b *testing.B, location string, triangles int) time.Duration {
-	cache := b.TempDir()
-	runtime.GC()
-	start := time.Now()
-	m := loader.New(loader.Options{CacheDir: cache})
-	defer m.Close()
-	if err := m.Mount(location); err != nil {
-		b.Fatal(err)
-	}
-	model := loader.Must(loader.From[asset.Model](m, "a.obj"))
-	took := time.Since(start)
-	if got := len(model.Parts[0].Indices) / 3; got != triangles {
-		b.Fatalf("%d triangles, but the peer found %d", got, triangles)
-	}
-	return took
-}
-
 // objPeer returns tinyobjloader where a C++ compiler and its header are
 // installed (Debian's g++ and libtinyobjloader-dev), and otherwise plain Go.
-func objPeer(b *testing.B) (load func(b *testing.B, file string) (took time.Duration, triangles int), name string) {
+func objPeer(b *testing.B) func(b *testing.B, file string) (took time.Duration, triangles int) {
 	driver := filepath.Join(b.TempDir(), "tinyobj")
 	if out, err := exec.Command("c++", "-O2", "-o", driver, "testdata/tinyobj.cc").CombinedOutput(); err != nil {
 		b.Logf("measuring beside plain Go, as tinyobjloader did not compile: %v\n%s", err, out)
-		return plainOBJ, "plain"
+		return plainOBJ
 	}
 	return func(b *testing.B, file string) (took time.Duration, triangles int) {
 		if _, err := fmt.Sscan(string(loader.Must(exec.Command(driver, file).Output())), &took, &triangles); err != nil {
 			b.Fatal(err)
 		}
 		return took, triangles
-	}, "tinyobj"
+	}
 }
 
 // plainOBJ only parses the numbers, and builds no index.
@@ -161,7 +131,7 @@ func BenchmarkSTL(b *testing.B) {
 		facets[i/3].Corners[i%3] = ring.Positions[index]
 	}
 	data := loader.Must(binary.Append(binary.LittleEndian.AppendUint32(make([]byte, 80), uint32(len(facets))), binary.LittleEndian, facets))
-	raceData[asset.Model](b, newDataFile(b, "a.stl", data), func(data []byte) error {
+	raceFile[asset.Model](b, "a.stl", data, func(data []byte) error {
 		_, err := binary.Decode(data[84:], binary.LittleEndian, make([]facet, len(facets)))
 		return err
 	}, "folder", "bpkg")
@@ -183,7 +153,7 @@ func BenchmarkGLB(b *testing.B) {
 		"meshes": [{"primitives": [{"attributes": {"POSITION": 0, "NORMAL": 1, "TEXCOORD_0": 2}, "indices": 3}]}]}`, len(body), strings.Join(accessors, ",")))
 	chunks := slices.Concat(le.AppendUint32(nil, uint32(len(text))), []byte("JSON"+text), le.AppendUint32(nil, uint32(len(body))), []byte("BIN\x00"), body)
 	data := append(le.AppendUint32([]byte("glTF\x02\x00\x00\x00"), uint32(12+len(chunks))), chunks...)
-	raceData[asset.Model](b, newDataFile(b, "a.glb", data), func(data []byte) error {
+	raceFile[asset.Model](b, "a.glb", data, func(data []byte) error {
 		n, r := len(ring.Positions), bytes.NewReader(data[len(data)-len(body):])
 		for _, array := range []any{make([][3]float32, n), make([][3]float32, n), make([][2]float32, n), make([]uint32, len(ring.Indices))} {
 			if err := binary.Read(r, le, array); err != nil {

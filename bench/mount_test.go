@@ -8,13 +8,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/satchel/satchel/asset"
+	"github.com/satchel/satchel/formats"
 	"github.com/satchel/satchel/formats/walgelijk"
+	"github.com/satchel/satchel/formats/wwproj"
 	"github.com/satchel/satchel/internal/build"
 	"github.com/satchel/satchel/loader"
 )
@@ -33,55 +33,28 @@ func mountKeys(count int) (keys []string) {
 
 func mountText(key string) []byte { return []byte("This is " + key) }
 
-// BenchmarkMount mounts each kind of container and loads one asset. x-zip is how
-// many times as fast that is as archive/zip, reading the same entries in the same run.
+// BenchmarkMount mounts each kind of container and loads one asset, beside archive/zip with the same entries.
 func BenchmarkMount(b *testing.B) {
 	for _, count := range []int{100, 100_000} {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			keys := mountKeys(count)
 			archive, key := zipOfNotes(b, keys), keys[count/2]
-			want := mountText(key)
+			expect := func(got []byte, err error) error {
+				if err == nil && !bytes.Equal(got, mountText(key)) {
+					err = fmt.Errorf("got %q", got)
+				}
+				return err
+			}
 			for _, kind := range []string{"bpkg", "zip", "waa", "tar", "cpkg", "db", "wwproj", "folder"} {
 				b.Run(kind, func(b *testing.B) {
-					location := convertNotes(b, archive, kind)
-					var ours, theirs []time.Duration
-					for b.Loop() {
-						ours = append(ours, timeNote(b, want, func() ([]byte, error) { return mountAndLoad(location, key) }))
-						theirs = append(theirs, timeNote(b, want, func() ([]byte, error) { return unzipOne(archive, key) }))
-					}
-					slices.Sort(ours)
-					slices.Sort(theirs)
-					middle := len(ours) / 2
-					b.ReportMetric(float64(ours[middle]), "ns/op")
-					b.ReportMetric(float64(theirs[middle])/float64(ours[middle]), "x-zip")
+					race(b, timed(b, func() error { return expect(unzipOne(archive, key)) }),
+						mounted(b, convertNotes(b, archive, kind), func(m *loader.Manager) error {
+							return expect(loader.Must(loader.From[asset.Data](m, key)).Bytes, nil)
+						}))
 				})
 			}
 		})
 	}
-}
-
-func timeNote(b *testing.B, want []byte, load func() ([]byte, error)) time.Duration {
-	runtime.GC() // so that neither side pays for the other's garbage
-	start := time.Now()
-	got, err := load()
-	took := time.Since(start)
-	if err != nil || !bytes.Equal(got, want) {
-		b.Fatalf("got %q, %v", got, err)
-	}
-	return took
-}
-
-func mountAndLoad(location, key string) ([]byte, error) {
-	m := loader.New(loader.Options{})
-	defer m.Close()
-	if err := m.Mount(location); err != nil {
-		return nil, err
-	}
-	data, err := loader.From[asset.Data](m, key)
-	if err != nil {
-		return nil, err
-	}
-	return data.Bytes, nil
 }
 
 // unzipOne searches the list of files, which for one is much faster than the Reader's Open.
@@ -134,6 +107,12 @@ func convertNotes(b *testing.B, archive, kind string) string {
 			defer z.Close()
 			err = os.CopyFS(location, z)
 		}
+	case "wwproj": // through the packer, each of its files would be flushed to the disk
+		notes := files{}
+		for _, f := range loader.Must(zip.OpenReader(archive)).File {
+			notes[f.Name] = mountText(f.Name)
+		}
+		err = wwproj.Write(location, notes.items(), formats.WriteOptions{})
 	default:
 		_, err = build.Job{Sources: []string{archive}, Output: location}.Run(context.Background())
 	}

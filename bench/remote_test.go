@@ -6,6 +6,7 @@ import (
 	"image"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"path/filepath"
 	"sync/atomic"
 	"testing"
@@ -14,7 +15,6 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/satchel/satchel/internal/gputest"
 	"github.com/satchel/satchel/loader"
 )
 
@@ -24,7 +24,8 @@ func BenchmarkRemoteSprites(b *testing.B) {
 	folder := b.TempDir()
 	generateSprites(b, folder)
 	keys := spriteKeys(b, folder)
-	packSprites(b, folder, filepath.Join(folder, "game.bpkg"))
+	pack, _ := packSprites(b, folder)
+	check(b, os.Rename(pack, filepath.Join(folder, "game.bpkg")))
 	var requests atomic.Int64
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		requests.Add(1)
@@ -54,20 +55,10 @@ func BenchmarkRemoteSprites(b *testing.B) {
 		}
 		return group.Wait()
 	}
-	reportBest(b, func() time.Duration {
-		defer gputest.Frame()
-		return timeWork(b, plain)
-	}, func() time.Duration {
-		defer gputest.Frame()
-		m := loader.New(loader.Options{CacheDir: b.TempDir()})
-		defer m.Close()
+	ours := mounted(b, server.URL+"/game.bpkg", func(m *loader.Manager) error { return m.Preload(b.Context(), "**").Wait() })
+	race(b, timed(b, plain), func() time.Duration {
 		requests.Store(0)
-		return timeWork(b, func() error {
-			if err := m.Mount(server.URL + "/game.bpkg"); err != nil {
-				return err
-			}
-			return m.Preload(b.Context(), "**").Wait()
-		})
+		return ours()
 	})
 	b.ReportMetric(float64(requests.Load()), "requests")
 }

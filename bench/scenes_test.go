@@ -13,34 +13,20 @@ import (
 	"io"
 	"io/fs"
 	"math/rand/v2"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
-	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/satchel/satchel/asset"
-	"github.com/satchel/satchel/internal/gputest"
 	"github.com/satchel/satchel/loader"
 )
 
-// inTurns runs the plain way and ours in turn, and reports how many times as fast ours is, by their medians.
+// inTurns races two ways that panic if they fail.
 func inTurns(b *testing.B, plain, ours func()) {
-	var times [2][]time.Duration
-	for b.Loop() {
-		for i, run := range []func(){plain, ours} {
-			start := time.Now()
-			run()
-			times[i] = append(times[i], time.Since(start))
-		}
-		gputest.Frame()
-	}
-	median := func(d []time.Duration) float64 { return float64(slices.Sorted(slices.Values(d))[len(d)/2]) }
-	b.ReportMetric(median(times[1]), "ns/op")
-	b.ReportMetric(median(times[0])/median(times[1]), "x-plain")
+	race(b, timed(b, func() error { plain(); return nil }), timed(b, func() error { ours(); return nil }))
 }
 
 // withSheet returns one text file, beside sheet.png.

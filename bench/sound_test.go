@@ -25,8 +25,7 @@ import (
 	"github.com/mewkiz/flac"
 	"golang.org/x/image/font/gofont/goregular"
 
-	"github.com/satchel/satchel/formats"
-	"github.com/satchel/satchel/formats/bpkg"
+	"github.com/satchel/satchel/asset"
 	"github.com/satchel/satchel/formats/sound"
 	"github.com/satchel/satchel/loader"
 )
@@ -102,83 +101,36 @@ func eachSoundKind(b *testing.B, seconds int, run func(b *testing.B, kind soundK
 }
 
 // looseAndPackedFiles writes files to a folder, and to a pack.
-func looseAndPackedFiles(b *testing.B, files map[string][]byte) (folder, pack string) {
-	folder, pack = b.TempDir(), filepath.Join(b.TempDir(), "assets.bpkg")
-	var items []formats.Item
-	for key, data := range files {
-		saveSprite(b, filepath.Join(folder, key), data)
-		items = append(items, formats.Item{
-			Entry: formats.Entry{Key: key, Path: key, Type: formats.TypeOf(key)},
-			Read:  func() ([]byte, error) { return data, nil },
-		})
-	}
-	if err := bpkg.Write(pack, items, formats.WriteOptions{}); err != nil {
-		b.Fatal(err)
-	}
-	return folder, pack
-}
-
-// timeMounted returns how long work takes on a new Manager.
-func timeMounted(b *testing.B, location string, work func(m *loader.Manager) error) time.Duration {
-	m := loader.New(loader.Options{CacheDir: b.TempDir()})
-	defer m.Close()
-	if err := m.Mount(location); err != nil {
-		b.Fatal(err)
-	}
-	return timeWork(b, func() error { return work(m) })
-}
-
-func timeWork(b *testing.B, work func() error) time.Duration {
-	start := time.Now()
-	if err := work(); err != nil {
-		b.Fatal(err)
-	}
-	return time.Since(start)
-}
-
-// reportBest runs the two ways in turn, and reports the best time of each.
-func reportBest(b *testing.B, plain, ours func() time.Duration) {
-	plainBest, ourBest := time.Hour, time.Hour
-	for b.Loop() {
-		plainBest, ourBest = min(plainBest, plain()), min(ourBest, ours())
-	}
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(1000*plainBest.Seconds(), "plain-ms")
-	b.ReportMetric(1000*ourBest.Seconds(), "satchel-ms")
-	b.ReportMetric(float64(plainBest)/float64(ourBest), "x-plain")
-}
 
 // raceCopies loads 16 copies of a file from a folder: the plain way one after
 // another, and Satchel both one after another and by Preload.
 func raceCopies[T any](b *testing.B, extension string, file []byte, plain func(data []byte) (T, error)) {
-	files := map[string][]byte{}
+	copies := files{}
 	for i := range 16 {
-		files[fmt.Sprint(i, ".", extension)] = file
+		copies[fmt.Sprint(i, ".", extension)] = file
 	}
-	folder, _ := looseAndPackedFiles(b, files)
+	folder := copies.folder(b)
 	each := func(load func(key string) error) (err error) {
-		for key := range files {
+		for key := range copies {
 			err = errors.Join(err, load(key))
 		}
 		return err
 	}
-	race := func(name string, ours func(m *loader.Manager) error) {
-		b.Run(name, func(b *testing.B) {
-			reportBest(b, func() time.Duration {
-				kept := map[string]T{} // as a game keeps them
-				return timeWork(b, func() error {
-					return each(func(key string) (err error) {
-						kept[key], err = plain(loader.Must(os.ReadFile(filepath.Join(folder, key))))
-						return err
-					})
-				})
-			}, func() time.Duration { return timeMounted(b, folder, ours) })
+	byHand := timed(b, func() error {
+		kept := map[string]T{} // as a game keeps them
+		return each(func(key string) (err error) {
+			kept[key], err = plain(loader.Must(os.ReadFile(filepath.Join(folder, key))))
+			return err
 		})
-	}
-	race("Load", func(m *loader.Manager) error {
-		return each(func(key string) error { _, err := m.Load(key); return err })
 	})
-	race("Preload", func(m *loader.Manager) error { return m.Preload(b.Context(), "*").Wait() })
+	b.Run("Load", func(b *testing.B) {
+		race(b, byHand, mounted(b, folder, func(m *loader.Manager) error {
+			return each(func(key string) error { _, err := m.Load(key); return err })
+		}))
+	})
+	b.Run("Preload", func(b *testing.B) {
+		race(b, byHand, mounted(b, folder, func(m *loader.Manager) error { return m.Preload(b.Context(), "*").Wait() }))
+	})
 }
 
 // BenchmarkEffects makes effects of a second at 44.1 kHz ready to play at 48 kHz.
@@ -205,7 +157,7 @@ func BenchmarkResampler(b *testing.B) {
 		}
 		measure := func(b *testing.B, unit string, r io.Reader) time.Duration {
 			pcm := make([]byte, 8*47000)
-			took := timeWork(b, func() error { _, err := io.ReadFull(r, pcm); return err })
+			took := timed(b, func() error { _, err := io.ReadFull(r, pcm); return err })()
 			var signal, noise float64
 			for i := 1000; i < len(pcm)/4; i++ {
 				want, got := tone(i, 48000), float64(math.Float32frombits(binary.LittleEndian.Uint32(pcm[4*i:])))
@@ -215,7 +167,7 @@ func BenchmarkResampler(b *testing.B) {
 			return took
 		}
 		b.Run(fmt.Sprint(hz, "Hz"), func(b *testing.B) {
-			reportBest(b, func() time.Duration {
+			race(b, func() time.Duration {
 				return measure(b, "plain-dB", audio.ResampleReaderF32(sound.NewReader(source), 8*44100, 44100, 48000))
 			}, func() time.Duration {
 				return measure(b, "satchel-dB", sound.NewReader(sound.Resample(source, 44100, 48000)))
@@ -228,20 +180,17 @@ func BenchmarkResampler(b *testing.B) {
 func BenchmarkMusic(b *testing.B) {
 	eachSoundKind(b, 180, func(b *testing.B, kind soundKind, file []byte) {
 		key := "theme." + kind.name
-		folder, pack := looseAndPackedFiles(b, map[string][]byte{key: file})
-		reportBest(b, func() time.Duration {
-			return timeWork(b, func() (err error) {
-				r := bytes.NewReader(loader.Must(os.ReadFile(filepath.Join(folder, key))))
-				if kind.name == "flac" {
-					_, err = flac.NewSeek(r)
-				} else {
-					_, _, err = kind.decode(r)
-				}
-				return err
-			})
-		}, func() time.Duration {
-			return timeMounted(b, pack, func(m *loader.Manager) error { _, err := m.Load(key); return err })
-		})
+		track := files{key: file}
+		folder := track.folder(b)
+		race(b, timed(b, func() (err error) {
+			r := bytes.NewReader(loader.Must(os.ReadFile(filepath.Join(folder, key))))
+			if kind.name == "flac" {
+				_, err = flac.NewSeek(r)
+			} else {
+				_, _, err = kind.decode(r)
+			}
+			return err
+		}), mounted(b, track.pack(b), loading[asset.Sound](key)))
 	})
 }
 

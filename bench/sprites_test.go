@@ -12,7 +12,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime/debug"
-	"slices"
 	"testing"
 	"time"
 
@@ -53,9 +52,9 @@ func BenchmarkSprites(b *testing.B) {
 	}
 	for name, fill := range spriteSets(b) {
 		b.Run(name, func(b *testing.B) {
-			folder, pack := b.TempDir(), filepath.Join(b.TempDir(), "sprites.bpkg")
+			folder := b.TempDir()
 			fill(b, folder)
-			sizeRatio := packSprites(b, folder, pack)
+			pack, sizeRatio := packSprites(b, folder)
 			medians := map[string]spriteResult{}
 			for _, way := range []string{"serial", "parallel", "floor", "pack", "loose-first", "loose-later"} {
 				b.Run(way, func(b *testing.B) {
@@ -96,8 +95,7 @@ func spriteMedians(runs []spriteResult) spriteResult {
 		for _, r := range runs {
 			values = append(values, field(r))
 		}
-		slices.Sort(values)
-		return values[len(values)/2]
+		return percentile(values, 50)
 	}
 	return spriteResult{
 		Returned: median(func(r spriteResult) float64 { return r.Returned }),
@@ -136,7 +134,6 @@ func (job spriteJob) inFreshProcess(b *testing.B) (result spriteResult) {
 }
 
 func (job spriteJob) measure(b *testing.B) (r spriteResult) {
-	since := func(t time.Time) float64 { return time.Since(t).Seconds() * 1000 }
 	screen := ebiten.NewImageWithOptions(image.Rect(0, 0, 64, 64), &ebiten.NewImageOptions{Unmanaged: true})
 	drawSprites(screen, []*ebiten.Image{ebiten.NewImage(1, 1)}) // the driver compiles its shaders
 	gputest.Frame()
@@ -149,16 +146,16 @@ func (job spriteJob) measure(b *testing.B) (r spriteResult) {
 	if err := load(); err != nil {
 		b.Fatal(err)
 	}
-	r.Returned = since(start)
+	r.Returned = millisecondsSince(start)
 	drawSprites(screen, images)
-	r.Drawn = since(start)
+	r.Drawn = millisecondsSince(start)
 
 	var redraws []spriteResult
 	for range 5 {
 		gputest.Frame()
 		start = time.Now()
 		drawSprites(screen, images)
-		redraws = append(redraws, spriteResult{Redrawn: since(start)})
+		redraws = append(redraws, spriteResult{Redrawn: millisecondsSince(start)})
 	}
 	var info ebiten.DebugInfo
 	ebiten.ReadDebugInfo(&info)

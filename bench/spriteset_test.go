@@ -17,8 +17,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/satchel/satchel/formats"
-	"github.com/satchel/satchel/formats/bpkg"
+	"github.com/satchel/satchel/loader"
 )
 
 // spriteSets yields a function that fills a folder with PNG files for each
@@ -57,22 +56,13 @@ func spriteKeys(b *testing.B, folder string) (keys []string) {
 	return keys
 }
 
-func saveSprite(b *testing.B, name string, file []byte) {
-	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-		b.Fatal(err)
-	}
-	if err := os.WriteFile(name, file, 0o666); err != nil {
-		b.Fatal(err)
-	}
-}
-
 func copySprites(b *testing.B, from, to string) {
 	for _, key := range spriteKeys(b, from) {
 		file, err := os.ReadFile(filepath.Join(from, key))
 		if err != nil {
 			b.Fatal(err)
 		}
-		saveSprite(b, filepath.Join(to, key), file)
+		saveFile(b, filepath.Join(to, key), file)
 	}
 }
 
@@ -101,31 +91,17 @@ func generateSprites(b *testing.B, folder string) {
 		if err := png.Encode(&file, img); err != nil {
 			b.Fatal(err)
 		}
-		saveSprite(b, filepath.Join(folder, fmt.Sprintf("set%d/sprite%d.png", i/50, i)), file.Bytes())
+		saveFile(b, filepath.Join(folder, fmt.Sprintf("set%d/sprite%d.png", i/50, i)), file.Bytes())
 	}
 }
 
-// packSprites writes a folder's pack, and returns its size over that of the PNG files.
-func packSprites(b *testing.B, folder, pack string) float64 {
-	size := func(name string) float64 {
-		info, err := os.Stat(name)
-		if err != nil {
-			b.Fatal(err)
-		}
-		return float64(info.Size())
-	}
-	var items []formats.Item
-	var files float64
+// packSprites returns a pack of a folder, and its size over that of the PNG files.
+func packSprites(b *testing.B, folder string) (pack string, ratio float64) {
+	sprites, size := files{}, 0
 	for _, key := range spriteKeys(b, folder) {
-		name := filepath.Join(folder, key)
-		files += size(name)
-		items = append(items, formats.Item{
-			Entry: formats.Entry{Key: key, Path: key, Type: formats.Texture},
-			Read:  func() ([]byte, error) { return os.ReadFile(name) },
-		})
+		sprites[key] = loader.Must(os.ReadFile(filepath.Join(folder, key)))
+		size += len(sprites[key])
 	}
-	if err := bpkg.Write(pack, items, formats.WriteOptions{Warn: func(err error) { b.Error(err) }}); err != nil {
-		b.Fatal(err)
-	}
-	return size(pack) / files
+	pack = sprites.pack(b)
+	return pack, float64(loader.Must(os.Stat(pack)).Size()) / float64(size)
 }

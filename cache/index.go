@@ -36,11 +36,6 @@ func hashOf(name string, typ reflect.Type) uint64 {
 	return xxh3.HashString(name) ^ uint64(identity(&typ)>>5)
 }
 
-// same spares a constant key the call that compares bytes.
-func same(a, b string) bool {
-	return unsafe.StringData(a) == unsafe.StringData(b) && len(a) == len(b) || a == b
-}
-
 // Get returns what was put under name and typ, or nil.
 func (x *Index[V]) Get(name string, typ reflect.Type) *V {
 	t := x.table.Load()
@@ -57,7 +52,7 @@ func (x *Index[V]) Get(name string, typ reflect.Type) *V {
 func (t table[V]) find(hash uint64, name string, typ reflect.Type) (*row[V], uint64) {
 	mask := uint64(len(t) - 1)
 	for i := hash & mask; ; i = (i + 1) & mask {
-		if r := t[i].Load(); r == nil || r.hash == hash && identity(&r.typ) == identity(&typ) && same(r.name, name) {
+		if r := t[i].Load(); r == nil || r.hash == hash && identity(&r.typ) == identity(&typ) && r.name == name {
 			return r, i
 		}
 	}
