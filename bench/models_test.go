@@ -1,5 +1,3 @@
-//go:build !satchel_lite
-
 package bench_test
 
 import (
