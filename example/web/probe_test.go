@@ -9,11 +9,13 @@ import (
 	"image"
 	"image/color"
 	"image/png"
+	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -32,7 +34,7 @@ type report struct {
 }
 
 // serveProbe serves the probe with a folder's PNG files, cooked in assets.bpkg and as they are in raw.bpkg.
-func serveProbe(t testing.TB, sprites string) (run func(t testing.TB, way string, warmUp time.Duration) report) {
+func serveProbe(t testing.TB, sprites string, latency time.Duration) (run func(t testing.TB, way string, warmUp time.Duration) report) {
 	site := t.TempDir()
 	if err := buildSite(site, "./testdata/probe"); err != nil {
 		t.Fatal(err)
@@ -40,14 +42,22 @@ func serveProbe(t testing.TB, sprites string) (run func(t testing.TB, way string
 	for _, name := range []string{"assets.bpkg", "raw.bpkg"} {
 		must(build.Job{Sources: []string{sprites}, Output: filepath.Join(site, name), Raw: name == "raw.bpkg"}.Run(t.Context()))
 	}
+	var asked sync.Map // the ranges of this run
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/raw.bpkg" {
 			r.Header.Del("Range") // so that it comes in one piece
+		} else if part := r.Header.Get("Range"); part != "" {
+			if _, again := asked.LoadOrStore(part, true); again {
+				t.Errorf("%s was asked for twice", part)
+			}
+			w.Header().Set("ETag", `"1"`) // without one, a browser caches no range of so new a file
+			time.Sleep(latency)
 		}
 		http.FileServer(http.Dir(site)).ServeHTTP(w, r)
 	}))
 	t.Cleanup(server.Close)
 	return func(t testing.TB, way string, warmUp time.Duration) (r report) {
+		asked.Clear()
 		p := openTab(t, server.URL+"/?way="+way, image.Pt(64, 64))
 		p.until("the probe runs", func() bool { return p.text("globalThis.running") != "" })
 		time.Sleep(warmUp)
@@ -63,16 +73,17 @@ func serveProbe(t testing.TB, sprites string) (run func(t testing.TB, way string
 func TestLoadingSharesTheBrowsersOneThread(t *testing.T) {
 	const count = 64 // of 256 KiB each, which is many ticks' uploads
 	sprites := t.TempDir()
+	noise := rand.New(rand.NewPCG(1, 2)) // so that the pack takes several requests at once
 	for i := range count {
 		img := image.NewRGBA(image.Rect(0, 0, 256, 256))
 		for at := range 256 * 256 {
-			img.SetRGBA(at%256, at/256, color.RGBA{uint8(i), uint8(at), uint8(at >> 8), 0xff})
+			img.SetRGBA(at%256, at/256, color.RGBA{uint8(i), uint8(at), uint8(noise.IntN(1 + at)), 0xff})
 		}
 		var file bytes.Buffer
 		must(0, png.Encode(&file, img))
 		must(0, os.WriteFile(filepath.Join(sprites, fmt.Sprintf("%02d.png", i)), file.Bytes(), 0o666))
 	}
-	run := serveProbe(t, sprites)
+	run := serveProbe(t, sprites, 15*time.Millisecond)
 	for way, name := range map[string]string{"load": "Load inside Update", "wait": "Wait inside Update", "preload": "frames during Preload"} {
 		t.Run(name, func(t *testing.T) {
 			r := run(t, way, 0)
@@ -97,7 +108,7 @@ func BenchmarkSprites(b *testing.B) {
 		must(0, os.MkdirAll(filepath.Join(sprites, filepath.Dir(name)), 0o777))
 		must(0, os.WriteFile(filepath.Join(sprites, name), must(os.ReadFile(filepath.Join(from, name))), 0o666))
 	}
-	run, times := serveProbe(b, sprites), map[string][]time.Duration{}
+	run, times := serveProbe(b, sprites, 0), map[string][]time.Duration{}
 	for b.Loop() {
 		for _, way := range []string{"plain", "wait"} {
 			r := run(b, way, 4*time.Second) // for the browser to finish starting

@@ -4,30 +4,45 @@ import (
 	"context"
 	"errors"
 	"io"
+	"sync"
 	"syscall/js"
 )
 
 // Client has no use in a browser, where fetch sends every request.
 type Client interface{ notInABrowser() }
 
-type transport struct{}
+type transport struct {
+	mu      sync.Mutex
+	caching context.Context // of the last request that went through the browser's cache
+}
 
 func newTransport(Client) transport { return transport{} }
 
-func (transport) close() {}
+func (*transport) close() {}
+
+// cacheMode lets one request at a time use the browser's cache. Given two for
+// one address, Chromium holds the later back, then sends it twice and drops what it had cached.
+func (t *transport) cacheMode(ctx context.Context, fresh bool) string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.caching != nil && t.caching.Err() == nil {
+		return "no-store"
+	}
+	if t.caching = ctx; fresh {
+		return "no-cache"
+	}
+	return "default"
+}
 
 // get sends one request. A fresh one has the browser check its cache with the server.
-func (transport) get(ctx context.Context, address string, header map[string]string, fresh bool) (*response, error) {
+func (t *transport) get(ctx context.Context, address string, header map[string]string, fresh bool) (*response, error) {
 	controller := js.Global().Get("AbortController").New()
 	context.AfterFunc(ctx, func() { controller.Call("abort") })
 	headers := js.Global().Get("Object").New()
 	for name, value := range header {
 		headers.Set(name, value)
 	}
-	options := map[string]any{"headers": headers, "signal": controller.Get("signal")}
-	if fresh {
-		options["cache"] = "no-cache"
-	}
+	options := map[string]any{"headers": headers, "signal": controller.Get("signal"), "cache": t.cacheMode(ctx, fresh)}
 	r, err := await(js.Global().Call("fetch", address, options))
 	if err != nil {
 		return nil, err
