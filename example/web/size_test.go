@@ -27,8 +27,8 @@ func TestWhatSatchelAddsToAMinimalGame(t *testing.T) {
 	t.Logf("without Satchel: %.2f MB, %.2f MB with gzip", bareFile, bareDownload)
 	for _, build := range []struct {
 		tags           string
-		file, download float64 // the most that it may add
-	}{{"satchel_lite", 6, 2}, {"", 17, 5}} {
+		file, download float64 // the most that it may add: a little over the figures in docs/shipping.md
+	}{{"satchel_lite", 5.5, 1.3}, {"", 16, 3.6}} {
 		file, download := wasmSize(t, "-tags="+build.tags, "./testdata/minimal")
 		file, download = file-bareFile, download-bareDownload
 		t.Logf("with the tags %q: %+.2f MB, %+.2f MB with gzip", build.tags, file, download)
