@@ -27,7 +27,6 @@ func Register(f formats.Format, read Reader) {
 		}
 		return EncodeCooked(m), nil
 	}
-	f.CookFast = f.Cook
 	formats.Register(f)
 }
 

@@ -33,16 +33,20 @@ func (img *Image) Apply(flags formats.Flags, limits formats.Limits) error {
 	e := edit{mirror: flags.Has("mirrorY"), invertGreen: flags.Has("normalsDX"), toLinear: flags.Has("sRgbToLinear")}
 	for i, layer := range img.Layers {
 		layer = layer[:min(len(layer), levels)]
+		// A file's own levels no longer fit after padding, and are made again.
+		source := layer[0]
 		if padded != size {
-			// A file's own levels no longer fit, and are made again.
-			p := img.newPicture(padded.X, padded.Y)
-			e.into(p, layer[0])
-			layer = []*image.NRGBA{p}
-		} else {
-			for _, p := range layer {
-				e.inPlace(p)
-			}
+			layer = []*image.NRGBA{img.newPicture(padded.X, padded.Y)}
 		}
+		for _, p := range layer[1:] {
+			e.apply(p, p, nil)
+		}
+		var half *image.NRGBA
+		if len(layer) == 1 && levels > 1 && padded.X > 1 && padded.Y%4 == 0 {
+			half = img.newPicture(padded.X/2, padded.Y/2)
+			layer = append(layer, half)
+		}
+		e.apply(layer[0], source, half)
 		for len(layer) < levels {
 			layer = append(layer, img.halved(layer[len(layer)-1]))
 		}
@@ -74,31 +78,32 @@ type edit struct{ mirror, invertGreen, toLinear bool }
 
 func (e edit) row(dst, src []byte) { pixel.Recolor(dst, src, e.invertGreen, e.toLinear) }
 
-func (e edit) inPlace(p *image.NRGBA) {
-	height := p.Rect.Dy()
-	switch {
-	case e.mirror:
-		inBands((height+1)/2, 2*p.Stride, func(from, to int) {
-			spare := make([]byte, p.Stride)
+// apply puts src at the top left of dst, which may be the same picture, and
+// clears the rest. It fills half, if that is not nil, with dst's next level
+// while the rows are still in the cache; dst's height must then divide by four.
+func (e edit) apply(dst, src, half *image.NRGBA) {
+	height := src.Rect.Dy()
+	finished := func(y int) { // both rows of a pair, whichever came last
+		if half != nil {
+			pixel.Halve(row(half, y/2), row(dst, y&^1), row(dst, y|1))
+		}
+	}
+	if dst == src && e.mirror {
+		inPairs((height+1)/2, 2*src.Stride, func(from, to int) {
+			spare := make([]byte, src.Stride)
 			for y := from; y < to; y++ {
-				upper, lower := row(p, y), row(p, height-1-y)
+				upper, lower := row(dst, y), row(dst, height-1-y)
 				copy(spare, upper)
 				e.row(upper, lower)
-				e.row(lower, spare)
+				if e.row(lower, spare); y&1 == 1 {
+					finished(y)
+					finished(height - 1 - y)
+				}
 			}
 		})
-	case e != edit{}:
-		inBands(height, p.Stride, func(from, to int) {
-			band := p.Pix[from*p.Stride : to*p.Stride]
-			e.row(band, band)
-		})
+		return
 	}
-}
-
-// into puts src at the top left of dst, and clears the rest.
-func (e edit) into(dst, src *image.NRGBA) {
-	height := src.Rect.Dy()
-	inBands(dst.Rect.Dy(), dst.Stride, func(from, to int) {
+	inPairs(dst.Rect.Dy(), dst.Stride, func(from, to int) {
 		for y := from; y < to; y++ {
 			var pix []byte
 			if y < height && e.mirror {
@@ -106,8 +111,17 @@ func (e edit) into(dst, src *image.NRGBA) {
 			} else if y < height {
 				pix = row(src, y)
 			}
-			e.row(row(dst, y), pix)
-			clear(row(dst, y)[len(pix):])
+			if dst != src || e != (edit{}) {
+				e.row(row(dst, y), pix)
+			}
+			if clear(row(dst, y)[len(pix):]); y&1 == 1 {
+				finished(y)
+			}
 		}
 	})
+}
+
+// inPairs is inBands with each band starting on an even row.
+func inPairs(rows, rowSize int, do func(from, to int)) {
+	inBands((rows+1)/2, 2*rowSize, func(from, to int) { do(2*from, min(2*to, rows)) })
 }
