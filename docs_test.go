@@ -65,7 +65,7 @@ func program(page string, line int, sample string, packages map[string]string) (
 		}
 	}
 	used := map[string]bool{}
-	for _, name := range file.Unresolved { //nolint:staticcheck // scopes are all that is wanted, not types
+	for _, name := range file.Unresolved {
 		if p, ok := packages[name.Name]; ok {
 			used[fmt.Sprintf("import %q\n", p)] = true
 		}
