@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"testing"
 	"time"
@@ -28,7 +29,12 @@ const spriteJobVariable = "SATCHEL_SPRITE_JOB"
 
 // spriteJob is one way of loading one game's sprites. Each is run in a fresh
 // process, since Ebitengine's atlases never shrink and a game starts with none.
-type spriteJob struct{ Way, Folder, Pack, CacheDir string }
+type spriteJob struct {
+	Way, Folder, Pack, CacheDir string
+	// Warm gives the heap its pages beforehand, as a game's earlier levels do.
+	// Without it, a third of the time from a pack is the system's page faults.
+	Warm bool
+}
 
 // spriteResult is what a job measured. Times are in milliseconds.
 type spriteResult struct {
@@ -50,6 +56,13 @@ func BenchmarkSprites(b *testing.B) {
 		fmt.Printf("\n%s=%s\n", spriteJobVariable, result)
 		return
 	}
+	raceSprites(b, false)
+}
+
+// BenchmarkWarmSprites is BenchmarkSprites in a process that has used its memory before.
+func BenchmarkWarmSprites(b *testing.B) { raceSprites(b, true) }
+
+func raceSprites(b *testing.B, warm bool) {
 	for name, fill := range spriteSets(b) {
 		b.Run(name, func(b *testing.B) {
 			folder := b.TempDir()
@@ -58,7 +71,7 @@ func BenchmarkSprites(b *testing.B) {
 			medians := map[string]spriteResult{}
 			for _, way := range []string{"serial", "parallel", "floor", "pack", "loose-first", "loose-later"} {
 				b.Run(way, func(b *testing.B) {
-					job := spriteJob{Way: way, Folder: folder, Pack: pack}
+					job := spriteJob{Way: way, Folder: folder, Pack: pack, Warm: warm}
 					var runs []spriteResult
 					for b.Loop() {
 						runs = append(runs, job.repeat(b)...)
@@ -141,6 +154,10 @@ func (job spriteJob) measure(b *testing.B) (r spriteResult) {
 	images := make([]*ebiten.Image, len(keys))
 	load := job.prepare(b, keys, images)
 	debug.FreeOSMemory() // so that the floor does not reuse the pages of its own decoding
+	if job.Warm {
+		runtime.KeepAlive(bytes.Repeat([]byte{1}, 160<<20))
+		runtime.GC()
+	}
 
 	start := time.Now()
 	if err := load(); err != nil {

@@ -81,17 +81,43 @@ func (c *Cache) Get(e *formats.Entry, typ formats.Type, data []byte) (cooked *[]
 		return nil, nil
 	}
 	name := key(e, f, data)
-	scratch := pool.Get(4 * min(len(data), 8<<20))
-	defer pool.Put(scratch)
-	if stored, ok := c.disk.Get(name, *scratch); ok {
-		if size, err := s2.DecodedLen(stored); err == nil && c.limits.CheckBytes(int64(size)) == nil {
-			cooked = pool.Get(size)
-			if _, err := s2.Decode(*cooked, stored); err == nil {
-				return cooked, nil
-			}
-		}
+	if cooked = c.read(name); cooked != nil {
+		return cooked, nil
 	}
 	return nil, func(read func() ([]byte, error)) { c.enqueue(name, order{*e, f, read}) }
+}
+
+// A stored file's last byte says whether the rest is compressed.
+const plain, compressed = 0, 1
+
+// encode compresses only what shrinks a lot. Anything else inflates more slowly than a disk reads.
+func encode(cooked []byte) []byte {
+	if s2.MaxEncodedLen(len(cooked)) >= 0 {
+		if small := s2.Encode(nil, cooked); len(small) < len(cooked)/16 {
+			return append(small, compressed)
+		}
+	}
+	return append(cooked, plain)
+}
+
+func (c *Cache) read(name string) *[]byte {
+	stored := c.disk.Borrow(name)
+	if stored == nil || len(*stored) == 0 {
+		return nil
+	}
+	last := len(*stored) - 1
+	form := (*stored)[last]
+	if *stored = (*stored)[:last]; form == plain {
+		return stored
+	}
+	defer pool.Put(stored)
+	if size, err := s2.DecodedLen(*stored); err == nil && c.limits.CheckBytes(int64(size)) == nil {
+		cooked := pool.Get(size)
+		if _, err := s2.Decode(*cooked, *stored); err == nil {
+			return cooked
+		}
+	}
+	return nil
 }
 
 func (c *Cache) enqueue(name string, o order) {
@@ -139,10 +165,10 @@ func (c *Cache) store(o order) {
 		return
 	}
 	cooked, err := o.format.CookFast(data, o.entry.Flags, c.limits)
-	if cooked == nil || err != nil || s2.MaxEncodedLen(len(cooked)) < 0 {
+	if cooked == nil || err != nil {
 		return
 	}
-	if c.disk.Put(key(&o.entry, o.format, data), s2.Encode(nil, cooked)) != nil {
+	if c.disk.Put(key(&o.entry, o.format, data), encode(cooked)) != nil {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.failed, c.queue = true, nil

@@ -19,6 +19,8 @@ import (
 	"time"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/satchel/satchel/internal/pool"
 )
 
 // A file is its data followed by a checksum, under a hash of its key.
@@ -70,6 +72,23 @@ func (c *Cache) Has(key string) bool {
 
 // Get returns what was put under key, in buf's memory if that is large enough.
 func (c *Cache) Get(key string, buf []byte) ([]byte, bool) {
+	return c.read(key, func(size int) []byte { return slices.Grow(buf[:0], size)[:size] })
+}
+
+// Borrow is Get into a buffer from [pool.Get]. It returns nil for a miss.
+func (c *Cache) Borrow(key string) (borrowed *[]byte) {
+	data, ok := c.read(key, func(size int) []byte {
+		borrowed = pool.Get(size)
+		return *borrowed
+	})
+	if !ok {
+		return nil
+	}
+	*borrowed = data
+	return borrowed
+}
+
+func (c *Cache) read(key string, memory func(size int) []byte) ([]byte, bool) {
 	if c == nil {
 		return nil, false
 	}
@@ -83,7 +102,7 @@ func (c *Cache) Get(key string, buf []byte) ([]byte, bool) {
 	if err != nil || info.Size() < sumSize || info.Size() > c.maxBytes {
 		return nil, false
 	}
-	buf = slices.Grow(buf[:0], int(info.Size()))[:info.Size()]
+	buf := memory(int(info.Size()))
 	if _, err := io.ReadFull(f, buf); err != nil {
 		return nil, false
 	}
