@@ -44,7 +44,7 @@ type spriteResult struct {
 	GPUMiB   float64
 }
 
-// BenchmarkSprites reports the medians of five runs for each iteration. ns/op
+// BenchmarkSprites reports the medians of eleven runs of each way. ns/op
 // is the time to the last image, and "x-" metrics are how many times as fast that is.
 func BenchmarkSprites(b *testing.B) {
 	if encoded := os.Getenv(spriteJobVariable); encoded != "" {
@@ -68,21 +68,10 @@ func raceSprites(b *testing.B, warm bool) {
 			folder := b.TempDir()
 			fill(b, folder)
 			pack, sizeRatio := packSprites(b, folder)
-			medians := map[string]spriteResult{}
-			for _, way := range []string{"serial", "parallel", "floor", "pack", "loose-first", "loose-later"} {
+			runs := spriteJob{Folder: folder, Pack: pack, CacheDir: b.TempDir(), Warm: warm}.inTurns(b)
+			for _, way := range spriteWays {
 				b.Run(way, func(b *testing.B) {
-					job := spriteJob{Way: way, Folder: folder, Pack: pack, Warm: warm}
-					var runs []spriteResult
-					for b.Loop() {
-						runs = append(runs, job.repeat(b)...)
-					}
-					medians[way] = spriteMedians(runs)
-					for _, job.Way = range []string{"serial", "floor"} {
-						if _, ok := medians[job.Way]; !ok {
-							medians[job.Way] = spriteMedians(job.repeat(b))
-						}
-					}
-					medians[way].report(b, medians["serial"], medians["floor"])
+					spriteMedians(runs[way]).report(b, spriteMedians(runs["serial"]), spriteMedians(runs["floor"]))
 					if way == "pack" {
 						b.ReportMetric(sizeRatio, "size/png")
 					}
@@ -91,6 +80,9 @@ func raceSprites(b *testing.B, warm bool) {
 		})
 	}
 }
+
+// A first run from the folder fills the cook cache for the later one.
+var spriteWays = []string{"serial", "parallel", "floor", "pack", "loose-first", "loose-later"}
 
 func (r spriteResult) report(b *testing.B, serial, floor spriteResult) {
 	b.ReportMetric(r.Returned*1e6, "ns/op")
@@ -118,17 +110,13 @@ func spriteMedians(runs []spriteResult) spriteResult {
 	}
 }
 
-func (job spriteJob) repeat(b *testing.B) (runs []spriteResult) {
-	job.CacheDir = b.TempDir()
-	if job.Way == "loose-later" {
-		job.inFreshProcess(b) // fills the cook cache
-	}
-	for range 5 {
-		runs = append(runs, job.inFreshProcess(b))
-		if job.Way == "loose-first" {
-			if err := os.RemoveAll(job.CacheDir); err != nil {
-				b.Fatal(err)
-			}
+// inTurns runs each way several times, mixed, since a machine's speed drifts.
+func (job spriteJob) inTurns(b *testing.B) map[string][]spriteResult {
+	runs := map[string][]spriteResult{}
+	for range 11 {
+		check(b, os.RemoveAll(job.CacheDir))
+		for _, job.Way = range spriteWays {
+			runs[job.Way] = append(runs[job.Way], job.inFreshProcess(b))
 		}
 	}
 	return runs

@@ -43,8 +43,8 @@ var rows = []row{
 
 // runs are arguments for -bench and -benchtime, which between them measure every row.
 var runs = [][2]string{
-	{"^BenchmarkSprites$", "3x"}, {"OBJ/alike|TextureFlags/4096|Effects/wav/Load|TypedJSON/million-int32/bpkg|Mount/100000/bpkg", "15x"},
-	{"RemoteSprites", "1x"}, {"Rebuild/pingus", "3x"},
+	{"^BenchmarkSprites$", "1x"}, {"OBJ/alike|TextureFlags/4096|Effects/wav/Load|TypedJSON/million-int32/bpkg|Mount/100000/bpkg", "15x"},
+	{"RemoteSprites", "3x"}, {"Rebuild/pingus", "3x"},
 }
 
 func main() {
