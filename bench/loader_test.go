@@ -137,15 +137,21 @@ func gradient(side int, shade byte) []byte {
 	return file.Bytes()
 }
 
-// tick is one tick of a game at 60 a second. It returns how long its work took, in milliseconds.
-func tick(m *loader.Manager, screen, sprite *ebiten.Image) float64 {
-	start := time.Now()
+func tick(m *loader.Manager, screen, sprite *ebiten.Image) {
 	m.Update()
 	screen.DrawImage(sprite, nil)
 	gputest.Frame()
-	took := millisecondsSince(start)
-	time.Sleep(time.Second/60 - time.Since(start))
-	return took
+}
+
+// restOfTick keeps a game at 60 ticks a second.
+func restOfTick(began time.Time) { time.Sleep(time.Second/60 - time.Since(began)) }
+
+// timeTick returns how long a tick's work took, in milliseconds.
+func timeTick(m *loader.Manager, screen, sprite *ebiten.Image) float64 {
+	began := time.Now()
+	defer restOfTick(began)
+	tick(m, screen, sprite)
+	return millisecondsSince(began)
 }
 
 // BenchmarkHotReload gives the time from a save to the frame that shows it, in a game of 1,000 loaded assets.
@@ -164,8 +170,11 @@ func BenchmarkHotReload(b *testing.B) {
 				saveFile(b, filepath.Join(folder, "a.png"), versions[shade])
 				start, pixel := time.Now(), []byte{^shade, 0, 0, 0}
 				for pixel[0] != shade {
+					began := time.Now()
 					tick(m, screen, sprite)
-					screen.ReadPixels(pixel)
+					if screen.ReadPixels(pixel); pixel[0] != shade {
+						restOfTick(began)
+					}
 				}
 				took = append(took, millisecondsSince(start))
 			}
@@ -203,13 +212,13 @@ func BenchmarkStreaming(b *testing.B) {
 		m := managerOf(b, loader.Options{Budget: budget}, pack)
 		runtime.GC()
 		for range 300 {
-			idle = append(idle, tick(m, screen, sprite))
+			idle = append(idle, timeTick(m, screen, sprite))
 		}
 		before, _ := memory()
 		for level := range 10 {
 			batch := m.Preload(b.Context(), fmt.Sprint(level))
 			for !batch.Done() {
-				streaming = append(streaming, tick(m, screen, sprite))
+				streaming = append(streaming, timeTick(m, screen, sprite))
 				onGPU, heap := memory()
 				if gpu = append(gpu, onGPU-before); level < 5 {
 					early = append(early, heap)
