@@ -245,7 +245,8 @@ func (j *job) loadDeclared(f *file) error {
 		return err
 	}
 	_ = parallel.For(len(order)-1, func(i int) error { // failures are remembered, and met again below
-		if r, dep, err := j.recordOf(j.fileOf(&order[i]), nil); err == nil {
+		dep := j.fileOf(&order[i])
+		if r, err := j.recordOf(dep, nil); err == nil {
 			j.obtain(r, dep, j)
 		}
 		return nil

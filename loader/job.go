@@ -71,7 +71,8 @@ func (j *job) need(name string, as reflect.Type, ask question) (any, error) {
 		return nil, link("needs", name, err)
 	}
 	// f stays unread, since the content is for the asset's own edition to check.
-	r, own, err := j.recordOf(j.fileOf(f.Found), as)
+	own := j.fileOf(f.Found)
+	r, err := j.recordOf(own, as)
 	if err != nil {
 		f.read.Store(true)
 		return nil, link("needs", name, err)

@@ -165,7 +165,8 @@ func (s scope) loadTask(t task) *result {
 	if s.view != t.in {
 		return s.loadKey(t.String(), nil)
 	}
-	r, f, err := s.recordOf(s.fileOf(t.Found), nil)
+	f := s.fileOf(t.Found)
+	r, err := s.recordOf(f, nil)
 	if err != nil {
 		return failure(err)
 	}

@@ -17,10 +17,17 @@ type record struct {
 	item    cache.Item[result]
 	as      reflect.Type
 	address atomic.Pointer[address]
+	opened  atomic.Pointer[opened]
 
 	mu     sync.Mutex
 	latest *edition
 	copies []held // the last is what a load returns; earlier ones predate a change of mounts
+}
+
+// opened is a file that was read to tell its type, and is yet to be decoded.
+type opened struct {
+	file *file
+	in   *view
 }
 
 type address struct {

@@ -53,7 +53,6 @@ type (
 	}
 	choice struct {
 		record *record
-		file   *file
 		err    error
 	}
 )
@@ -76,7 +75,7 @@ func (s scope) loadKey(key string, as reflect.Type) *result {
 	}
 	f, err := s.file(byKey(key))
 	if err == nil {
-		if r, f, err = s.recordOf(f, as); err == nil && key != f.Address {
+		if r, err = s.recordOf(f, as); err == nil && key != f.Address {
 			s.index.Put(key, as, r)
 		}
 	} else if errors.Is(err, fs.ErrNotExist) {
@@ -88,34 +87,35 @@ func (s scope) loadKey(key string, as reflect.Type) *result {
 	return s.obtain(r, f, nil)
 }
 
-// recordOf returns the record for an entry, and the file to decode it from.
-func (s scope) recordOf(f *file, as reflect.Type) (*record, *file, error) {
+// recordOf returns the record for an entry.
+func (s scope) recordOf(f *file, as reflect.Type) (*record, error) {
 	name := f.String()
 	if r := s.index.Get(name, as); r != nil {
-		return r, f, nil
-	}
-	remember := func(own reflect.Type) *record {
-		r := s.m.records.find(s.view, f.Found, own)
-		s.index.Put(name, as, r)
-		return r
+		return r, nil
 	}
 	if as != nil {
-		return remember(as), f, nil
+		r := s.m.records.find(s.view, f.Found, as)
+		s.index.Put(name, as, r)
+		return r, nil
 	}
 	// Telling the type can take a read, which those who ask together share.
 	c, _ := s.m.choosing.Do(choiceKey{name, s.view}, nil, s.idle, func(*cache.Flight[choiceKey, choice]) choice {
 		if r := s.index.Get(name, nil); r != nil {
-			return choice{r, f, nil}
+			return choice{record: r}
 		}
 		d, err := decoderFor(f, nil)
 		if err != nil {
 			return choice{err: err}
 		}
-		r := remember(d.Asset)
+		r := s.m.records.find(s.view, f.Found, d.Asset)
+		if f.early.Load() != nil {
+			r.opened.Store(&opened{f, s.view}) // before others can find r, since any of them may be the one to decode it
+		}
+		s.index.Put(name, nil, r)
 		s.index.Put(name, d.Asset, r)
-		return choice{r, f, nil}
+		return choice{record: r}
 	})
-	return c.record, c.file, c.err
+	return c.record, c.err
 }
 
 func decoderFor(f *file, as reflect.Type) (*door.Decoder, error) {
@@ -135,6 +135,7 @@ func decoderFor(f *file, as reflect.Type) (*door.Decoder, error) {
 // obtain returns r's asset, decoding it if no one else has or is. f, which may
 // be nil, is what r's key means. by is the job that needs it, if any.
 func (s scope) obtain(r *record, f *file, by *job) *result {
+	defer r.opened.Store(nil)
 	if res := s.ready(r); res != nil {
 		return res
 	}
@@ -150,6 +151,9 @@ func (s scope) obtain(r *record, f *file, by *job) *result {
 		res, cycle := s.m.flights.Do(flightKey{r, s.least(), s.staging}, waiter, s.idle, func(own *flight) *result {
 			if res := s.ready(r); res != nil {
 				return res
+			}
+			if o := r.opened.Swap(nil); o != nil && o.in == s.view {
+				f = o.file
 			}
 			res := s.build(r, f, s.newJob(own, depth))
 			if !isStopped(res.err) {
