@@ -12,15 +12,21 @@ import (
 
 // NewManager mounts the sources as a game on platform p would, but needs no display and keeps no files.
 func NewManager(s *build.Sources, p platform.Flags, logger *slog.Logger) (*loader.Manager, error) {
-	m := loader.New(loader.Options{
+	return Mount(s.Locations, s.Options.FollowLinks, loader.Options{
 		Platform: p, Logger: logger, Limits: s.Limits, Headless: true, Budget: 32 << 20,
-		CacheDir: os.DevNull, MaxImageSize: int(s.Limits.OrDefault().ImageSide),
+		MaxImageSize: int(s.Limits.OrDefault().ImageSide),
 	})
+}
+
+// Mount returns a Manager of locations that keeps no cooked files or downloads.
+func Mount(locations []string, followLinks bool, o loader.Options) (*loader.Manager, error) {
+	o.CacheDir = os.DevNull
+	m := loader.New(o)
 	options := []loader.MountOption{loader.DownloadCache(0)}
-	if s.Options.FollowLinks {
+	if followLinks {
 		options = append(options, loader.FollowLinks())
 	}
-	for _, location := range s.Locations {
+	for _, location := range locations {
 		if err := m.Mount(location, options...); err != nil {
 			return nil, errors.Join(err, m.Close())
 		}

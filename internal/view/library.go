@@ -4,12 +4,12 @@ import (
 	"errors"
 	"io"
 	"log/slog"
-	"os"
 	"sync"
 
 	"github.com/satchel/satchel/asset"
 	"github.com/satchel/satchel/formats/container"
 	"github.com/satchel/satchel/internal/build"
+	"github.com/satchel/satchel/internal/inspect"
 	"github.com/satchel/satchel/loader"
 	"github.com/satchel/satchel/platform"
 )
@@ -88,17 +88,11 @@ func (l *library) manager(p platform.Flags) (*loader.Manager, error) {
 	if m, ok := l.managers.Load(p); ok {
 		return m.(*loader.Manager), nil
 	}
-	m := loader.New(loader.Options{
-		Platform: p, Limits: l.options.Limits, Logger: slog.New(&l.faults), CacheDir: os.DevNull, SampleRate: sampleRate,
+	m, err := inspect.Mount(l.locations, l.options.FollowLinks, loader.Options{
+		Platform: p, Limits: l.options.Limits, Logger: slog.New(&l.faults), SampleRate: sampleRate,
 	})
-	options := []loader.MountOption{loader.DownloadCache(0)}
-	if l.options.FollowLinks {
-		options = append(options, loader.FollowLinks())
-	}
-	for _, location := range l.locations {
-		if err := m.Mount(location, options...); err != nil {
-			return nil, errors.Join(err, m.Close())
-		}
+	if err != nil {
+		return nil, err
 	}
 	_ = m.Watch() // the lister watches the same folders, and reports those that cannot be
 	m.OnReload(func(r loader.Reload) {
